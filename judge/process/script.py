@@ -59,11 +59,12 @@ class Script:
         main = sys.modules["__main__"] = _Module("__main__")
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
         vars(main).update(__file__=path, __cached__=None, __builtins__=builtins, __loader__=loader)
+        main.__annotations__ = {}
+        del main
         self.known = set(sys.modules) - {"__main__"}
         gc.collect()
         if hasattr(gc, "freeze"):
             gc.freeze()  # or each fork's collections would copy every page
-        self.globals = dict(vars(main))
 
     def enter(self) -> None:
         if "enter" in self.hook:
@@ -71,13 +72,11 @@ class Script:
 
     def run(self, args: list[str]) -> NoReturn:
         sys.argv = [self.path, *args]
-        main = sys.modules["__main__"] = _Module("__main__")
-        vars(main).update(self.globals, __annotations__={})
         status = 0
         try:
             if "begin" in self.hook:
                 self.hook["begin"]()
-            exec(self.code, vars(main))
+            exec(self.code, vars(sys.modules["__main__"]))
         except SystemExit as stop:
             status = _exit_status(stop.code)
         except BaseException as error:
@@ -85,7 +84,6 @@ class Script:
             sys.excepthook(type(error), error.with_traceback(frames), frames)
             del frames
             status = 1
-        del main
         if sys.implementation.name == "pypy":  # whose own shutdown is quick, and collects nothing
             sys.exit(status)
         os._exit(self.finish(status))
@@ -93,7 +91,7 @@ class Script:
     def finish(self, status: int) -> int:
         """The visible part of the interpreter's shutdown; the rest costs more than a whole run."""
         threading: Any = sys.modules.get("threading")
-        if hasattr(threading, "_shutdown"):
+        if hasattr(threading, "_shutdown") and threading.active_count() > 1:
             threading._shutdown()
         atexit._run_exitfuncs()
         flushed = _flush()

@@ -68,35 +68,41 @@ def _by_program(built: BuiltProblem, program: Program, request: Request) -> Samp
     if hook:
         squeeze = request.size if request.squeeze and request.size is not None else ""
         args.insert(0, f"{'record' if recording else 'plain'} {request.seed},{squeeze}")
-    record = None
-    if built.start == Start.RERUN and not recording:
-        usage, text = _screened(built, code, hook, args, may_fail=request.squeeze)
+    replay = marshal.dumps(request.replay, tape.FORMAT) if recording else b""
+    is_edited = request.squeeze or request.replay is not None
+    is_small = len(replay) <= screen.SMALL_INPUT
+    if built.start == Start.RERUN and is_small:
+        usage, text = _screened(built, code, hook, args, replay, may_fail=is_edited)
     else:
         with trusted_slot(code, limits, hook) as slot:
-            if recording:
-                replay = marshal.dumps(request.replay, tape.FORMAT)
-                Path(slot.folder, tape.REQUEST_FILE).write_bytes(replay)
-            usage, text = slot.run(args, limits)
-            path = Path(slot.folder, tape.RECORD_FILE)
-            if recording and not usage.status and path.exists():
-                record = Record(*marshal.loads(path.read_bytes()))
+            usage, text = slot.run(args, limits, replay)
     if usage.status or usage.stopped:
         raise failure(built, program, usage)
+    text, record = split_record(text) if recording else (text, None)
     return Sample(tidy_input(text), record)
 
 
+def split_record(output: bytes) -> tuple[bytes, Record | None]:
+    """What a script had not flushed comes after its record."""
+    before, mark, rest = output.partition(tape.RECORD_MARK)
+    if not mark:
+        return output, None
+    end = 8 + int.from_bytes(rest[:8])
+    return before + rest[end:], Record(*marshal.loads(rest[8:end]))
+
+
 def _screened(
-    built: BuiltProblem, code: Executable, hook: str, args: list[str], may_fail: bool
+    built: BuiltProblem, code: Executable, hook: str, args: list[str], input: bytes, may_fail: bool
 ) -> Outcome:
     """If it `may_fail`, nobody is blamed for that, so it needs no confirming."""
     limits = built.program_limits
 
     def attempt(start: Start) -> screen.Observed[Outcome]:
         command = code.command(limits.memory, start > Start.COLD)._replace(hook=hook)
-        outcome = screen.rerun(code, command, args, limits, b"") if start == Start.RERUN else None
+        outcome = screen.rerun(code, command, args, limits, input) if start == Start.RERUN else None
         if outcome is None:
             with worker.host().slot(command, limits) as slot:
-                outcome = slot.run(args, limits)
+                outcome = slot.run(args, limits, input)
         usage = outcome.usage
         gist = None if usage.stopped else (usage.status, outcome.output)
         return screen.Observed(outcome, may_fail or not (usage.status or usage.stopped), gist)

@@ -23,7 +23,7 @@ Value = TypeVar("Value")
 
 _FIRST_AUDITS = 2  # in each worker
 _AUDIT_SHARE = 1 / 40  # of the time, for each program
-_SMALL_INPUT = 1 << 15  # bytes; beyond, starting is not what takes the time
+SMALL_INPUT = 1 << 15  # bytes; beyond, starting is not what takes the time
 
 
 class Observed(NamedTuple, Generic[Value]):
@@ -93,7 +93,7 @@ def quickest(built: BuiltProblem, code: Executable, test: Test | None = None) ->
         return Start.RERUN
     if not built.is_batch or built.input_file or built.output_file or test.files:
         return without_rerun
-    return Start.RERUN if len(test.read_input()) <= _SMALL_INPUT else Start.COLD
+    return Start.RERUN if len(test.read_input()) <= SMALL_INPUT else Start.COLD
 
 
 def _give_up(code: Executable, reason: str) -> None:

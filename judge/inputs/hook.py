@@ -38,9 +38,10 @@ class _ScriptRandom(tape.Squeezed):
     squeezed_at: dict[object, int] = {}  # noqa: RUF012
 
     def seed(self, a: Any = None, version: int = 2) -> None:  # type: ignore[override,unused-ignore]
-        _Plain.seed(self, entropy.fresh_seed() if a is None else a, version)
-        if self.squeeze is not None:
-            self.getstate()
+        a = entropy.fresh_seed() if a is None else a
+        _Plain.seed(self, a, version)
+        key = bytes(a) if isinstance(a, bytearray) else a
+        self._squeezed = self.squeezed_at.setdefault(("seed", key), self._squeezed)
 
     def getstate(self) -> Any:
         state = _Plain.getstate(self)
@@ -82,13 +83,13 @@ def begin() -> None:
     if mode != "record":
         random.seed()
         return
-    with open(tape.REQUEST_FILE, "rb") as request:
+    with open(0, "rb", closefd=False) as request:
         noted = _ScriptRecorder.tape = tape.Tape(marshal.loads(request.read()), outermost=True)
     _take_over(_ScriptRecorder)
-    path = os.path.abspath(tape.RECORD_FILE)
+    output = os.dup(1)  # the script may close its own
 
     @atexit.register
     def save() -> None:
-        record = (noted.values, noted.lows, noted.highs, noted.order)
-        with open(path, "wb") as file:
-            file.write(marshal.dumps(record, tape.FORMAT))
+        record = marshal.dumps((noted.values, noted.lows, noted.highs, noted.order), tape.FORMAT)
+        with open(output, "wb") as file:
+            file.write(tape.RECORD_MARK + len(record).to_bytes(8, "big") + record)

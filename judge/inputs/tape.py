@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     Streams = dict[str, list[int]]
     Bound = Union[int, list[int]]  # noqa: UP007
 
-REQUEST_FILE, RECORD_FILE = "judge-request", "judge-record"
+# A script reads what to replay from standard input. It ends by printing this mark, the length of
+# its record in eight bytes, and the record.
+RECORD_MARK = b"\0judge record\0"
 FORMAT = 2  # of marshal: every Python reads it
 
 _Plain = random.Random

@@ -10,6 +10,7 @@ import sys
 import pytest
 from support import ROOT
 
+from judge.engine.generate import split_record
 from judge.inputs import tape
 
 OLD = sorted(glob.glob(os.path.expanduser("~/.pyenv/versions/3.8*/bin/python")))
@@ -41,15 +42,35 @@ print(random.random(), isinstance(datetime.datetime.now(), datetime.datetime))
 """
 
 
-def run(desk, source, order, python=sys.executable, replay=None):
+def recorded(desk, source, order, python=sys.executable, replay=None):
     """With no `order`, without the judge."""
     script = desk.write("gen.py", HEAD + source)
-    desk.write(tape.REQUEST_FILE, marshal.dumps(replay, tape.FORMAT))
     hooked = [ROOT / "judge/process/script.py", script, ROOT / "judge/inputs/hook.py", order]
     words = [python, "-Wignore", *(hooked if order else [script]), "1"]
-    done = subprocess.run(words, cwd=desk.path, capture_output=True, text=True, timeout=120)
+    request = marshal.dumps(replay, tape.FORMAT)
+    done = subprocess.run(words, cwd=desk.path, input=request, capture_output=True, timeout=120)
     assert done.returncode == 0, done.stderr
-    return done.stdout.splitlines()
+    return split_record(done.stdout)
+
+
+def run(*args, **named):
+    return recorded(*args, **named)[0].decode().splitlines()
+
+
+@pytest.mark.parametrize(
+    "printing",
+    [
+        "print(n); print(n)",
+        "print(n, flush=True); print(n)",
+        "print(n); print(n); sys.stdout.close()",
+        "out = open(1, 'w'); print(n, n, sep='\\n', file=out)",
+        "print(n); print(str(n) + sys.stdin.read())",
+    ],
+)
+def test_the_record_is_no_part_of_the_test(desk, printing):
+    text, record = recorded(desk, f"n = random.randint(1, 10**9)\n{printing}\n", "record 1,")
+    ((n,),) = record.values.values()
+    assert text == b"%d\n%d\n" % (n, n)
 
 
 def test_seeds_from_outside_follow_from_the_tests(desk):
@@ -83,7 +104,7 @@ def test_equal_seeds_give_equal_draws_however_they_are_edited(desk):
     squeezed = run(desk, source, "plain 1,3")
     assert squeezed[0] == squeezed[1]
     assert run(desk, source, "record 1,3") == squeezed
-    streams = marshal.loads((desk.path / tape.RECORD_FILE).read_bytes())[0]
+    streams = recorded(desk, source, "record 1,3")[1].values
     edited = run(desk, source, "record 1,", replay={next(iter(streams)): [77] * 700})
     assert edited[0] == edited[1]
     assert edited[0].startswith("[77, 77, ")

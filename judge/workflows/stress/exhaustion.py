@@ -12,12 +12,12 @@ from judge.inputs.exhaustive import Cursor
 from judge.inputs.sample import Request, Sample, Streams
 from judge.programs.executable import Executable
 from judge.workflows.stress.jobs import BatchJudge, BatchResult
-from judge.workflows.stress.passed_inputs import PassedInputs
 
 _SMALL_SPACE_BITS = 20
 _SMALLEST_INPUTS = 500  # that are tried in a larger space
 _LONGEST = 200  # values; an input that must be longer is not a small one
 _CROSS_CHECKS = 30
+_GROUP = 32  # inputs that are judged together
 
 
 class Enumeration(NamedTuple):
@@ -47,7 +47,8 @@ def go_on(
     progress: Enumeration,
     count: int,
 ) -> tuple[BatchResult, Enumeration]:
-    batch = BatchJudge(built, solution, allowance, None, PassedInputs(search))
+    batch = BatchJudge(built, solution, allowance, deadline, search)
+    group: dict[bytes, Request] = {}
     cursor, made, complete = progress
     small, failed = is_small(built, request), None
     streams: Streams = {name: [] for name in spec(built, built.subtask(request.subtask)).streams}
@@ -59,7 +60,9 @@ def go_on(
             break
         # Otherwise it was mended into another input, which has its own turn.
         if sample.record.values == streams:
-            failed = batch.judge_varied(request._replace(replay=streams), sample.text)
+            group[sample.text] = request._replace(replay=streams)
+        if len(group) == _GROUP:
+            failed, group = batch.judge_varied(group), {}
         if exhaustive.is_clipped(sample.record, cursor.radius):
             cursor = cursor._replace(whole=False)
         following = exhaustive.advanced(cursor, sample.record)
@@ -72,6 +75,8 @@ def go_on(
         if following:
             streams = exhaustive.streams_at(following, sample.record)
         cursor = following if small or made < _SMALLEST_INPUTS else None
+    failed = failed or batch.judge_varied(group)
+    complete = complete and time.time() < deadline  # or some were left out
     return batch.result(failed), Enumeration(cursor, made, complete)
 
 

@@ -5,25 +5,28 @@ from __future__ import annotations
 import contextlib
 import random
 import time
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from judge.engine import feedback
 from judge.engine.built_problem import BuiltProblem
+from judge.engine.feedback import Trace
 from judge.engine.generate import regenerate
 from judge.engine.problem_programs import spec
 from judge.engine.reference import Allowance
 from judge.inputs import variations
-from judge.inputs.sample import Record, Request
+from judge.inputs.sample import Record, Request, Sample
 from judge.inputs.variations import Hints
 from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
 from judge.workflows.stress.jobs import UNCHECKED, BatchJudge, BatchResult, Candidate
-from judge.workflows.stress.passed_inputs import PassedInputs
 
 _EFFORT = 80  # of one job, in small tests
+_GROUP = 16  # inputs that go through each program in a row, which is much quicker
 _BYTES_A_TEST = 1000
 _LONGEST = 6000  # bytes
 _COMPARISONS = 60  # that are kept with an input
+_NO_TRACE = Trace([], [], 0)
 
 
 class Traced(NamedTuple):
@@ -66,13 +69,12 @@ def explore(
     assignment: Assignment,
 ) -> tuple[BatchResult, Findings]:
     """What it does depends only on the assignment, unless a program runs out of time."""
-    batch = BatchJudge(built, solution, allowance, None, PassedInputs(search))
+    batch = BatchJudge(built, solution, allowance, deadline, search)
     explorer = _Explorer(built, batch, assignment)
-    fresh, failed = list(reversed(assignment.fresh)), None
-    while explorer.effort < _EFFORT and not failed and time.time() < deadline:
-        if not fresh and not explorer.parents:
-            break
-        failed = explorer.attempt(fresh.pop() if fresh else explorer.variation())
+    fresh, failed = assignment.fresh, None
+    while explorer.has_time(_EFFORT) and not failed and (fresh or explorer.parents):
+        group, fresh = fresh[:_GROUP], fresh[_GROUP:]
+        failed = explorer.attempt(group or (explorer.variation() for _ in range(_GROUP)))
     return batch.result(failed), Findings(explorer.entries, len(explorer.seen), explorer.traces)
 
 
@@ -94,8 +96,10 @@ class _Explorer:
         self.seen: set[bytes] = set()
         self.effort, self.traces = 0.0, 0
         generator = self.maker.generator
-        # A script records its draws in a fork, and hands them over in a file.
-        self.making = 3 if generator and isinstance(generator.code, Executable) else 0.25
+        self.making = 1 if generator and isinstance(generator.code, Executable) else 0.25
+
+    def has_time(self, effort: float) -> bool:
+        return self.effort < effort and time.time() < self.batch.deadline
 
     def variation(self) -> Request:
         source = self.source
@@ -108,7 +112,30 @@ class _Explorer:
         edited = self.maker.generator is not None
         return self.assignment.request._replace(seed=seed, size=size, squeeze=edited, replay=replay)
 
-    def attempt(self, request: Request) -> Candidate | None:
+    def attempt(self, requests: Iterable[Request]) -> Candidate | None:
+        varied, records = {}, {}
+        for request in requests:
+            if self.has_time(2 * _EFFORT) and (sample := self._new_input(request)):
+                assert sample.record
+                varied[sample.text], records[sample.text] = request, sample.record
+        if failed := self.batch.judge_varied(varied):
+            return failed
+        kinds, needs_answer = self.batch.kinds_of_answer, bool(self.built.reference)
+        texts = [text for text, kind in kinds.items() if kind != UNCHECKED or not needs_answer]
+        solution, reference = self.assignment.traced
+        own, other = self._traces(solution, texts, True), self._traces(reference, texts, False)
+        self.traces += len(own)
+        for text in texts:
+            ours, theirs = own.get(text, _NO_TRACE), other.get(text, _NO_TRACE)
+            features = {*ours.features, *(-feature for feature in (kinds[text], *theirs.features))}
+            if new := features - self.known:
+                self.known |= new
+                comparisons = self._telling(sorted({*ours.comparisons, *theirs.comparisons}))
+                self.entries.append(KeptInput(text, records[text], frozenset(new), comparisons))
+                self.parents.append(self.entries[-1])
+        return None
+
+    def _new_input(self, request: Request) -> Sample | None:
         sample = regenerate(self.maker, request._replace(record=True))
         text = sample.text if sample else b""
         self.effort += self.making + len(text) / _BYTES_A_TEST
@@ -118,31 +145,22 @@ class _Explorer:
             return None
         self.seen.add(text)
         self.effort += 0.75
-        before = len(self.batch.tests)
-        failed = self.batch.judge_varied(request, text)
-        answered = self.batch.kind_of_answer != UNCHECKED or not self.built.reference
-        if not failed and len(self.batch.tests) > before and answered:
-            self._learn(text, sample.record)
-        return failed
+        return sample
 
-    def _learn(self, text: bytes, record: Record) -> None:
-        features, comparisons = {-self.batch.kind_of_answer}, set[tuple[int, int]]()
-        for code, sign in zip(self.assignment.traced, (1, -1)):
+    def _traces(
+        self, code: Executable | None, texts: list[bytes], confined: bool
+    ) -> dict[bytes, Trace]:
+        traces = {}
+        for text in texts:
+            if not code or not self.has_time(2 * _EFFORT):
+                break
             trace = None
             with contextlib.suppress(ProblemError):
-                trace = code and feedback.trace(self.built, code, text, confined=sign > 0)
+                trace = feedback.trace(self.built, code, text, confined)
+            self.effort += trace.effort if trace else _EFFORT / 4
             if trace:
-                features.update(sign * feature for feature in trace.features)
-                comparisons.update(trace.comparisons)
-                self.effort += trace.effort
-                self.traces += sign > 0
-            elif code:
-                self.effort += _EFFORT / 4
-        if new := features - self.known:
-            self.known |= new
-            entry = KeptInput(text, record, frozenset(new), self._telling(sorted(comparisons)))
-            self.entries.append(entry)
-            self.parents.append(entry)
+                traces[text] = trace
+        return traces
 
     def _telling(self, comparisons: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Those with large operands come first, as chance finds small ones anyway."""

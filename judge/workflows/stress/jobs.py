@@ -1,6 +1,7 @@
 """The jobs of a stress test: generate, answer and judge many inputs in a row."""
 
 import time
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from judge.engine import feedback, filtering, reference, screen, verdict
@@ -106,12 +107,12 @@ def judge_batch(
 ) -> BatchResult:
     """Stops at the first failure. With `below`, only inputs of a lower weight are judged. An input
     that has passed in the same `search` is not run again."""
-    batch = BatchJudge(built, solution, allowance, below, PassedInputs(search) if search else None)
+    batch = BatchJudge(built, solution, allowance, deadline, search, below)
     sieve = Sieve(built, allowance, deadline) if built.filter else None
     failed, requested = None, 0
     for request in requests:
         if not sieve and not below and requested % _CHUNK == 0:
-            batch.run_ahead(requests[requested : requested + _CHUNK])
+            batch.make_ahead(requests[requested : requested + _CHUNK])
         failed = batch.judge_filtered(sieve, request) if sieve else batch.judge(request)
         requested += 1
         if failed or time.time() > deadline:
@@ -128,14 +129,16 @@ class BatchJudge:
         built: BuiltProblem,
         solution: Executable,
         allowance: Allowance,
-        below: tuple[int, int] | None,
-        known: PassedInputs | None,
+        deadline: float,
+        search: bytes,
+        below: tuple[int, int] | None = None,
     ) -> None:
         self.built, self.solution, self.allowance, self.below = built, solution, allowance, below
-        self.known = known
+        self.deadline, self.known = deadline, PassedInputs(search) if search else None
         self.tests: list[TestSummary] = []
         self.dropped = 0
-        self.kind_of_answer = UNCHECKED  # of the last test that passed
+        self.kinds_of_answer: dict[bytes, int] = {}  # of the last varied inputs that passed
+        self._kind = UNCHECKED  # of the last test's answer
         self._began = time.monotonic()
         self._made: dict[int, bytes | None] = {}  # ahead, by seed
 
@@ -151,9 +154,8 @@ class BatchJudge:
             self.tests, failed, seconds, requested, self.dropped, fallbacks=fallbacks
         )
 
-    def run_ahead(self, requests: list[Request]) -> None:
-        """Makes their inputs, and runs each program on the short ones that are new."""
-        deadline, known = time.monotonic() + _AHEAD_SECONDS, self.known
+    def make_ahead(self, requests: list[Request]) -> None:
+        deadline = time.monotonic() + _AHEAD_SECONDS
         self._made.clear()
         for request in requests:
             if request.size is None or request.size > _AHEAD_BYTES or time.monotonic() > deadline:
@@ -163,7 +165,11 @@ class BatchJudge:
                     self._made[request.seed] = _fit_input(self.built, request)
             except ProblemError:  # it fails again in its turn
                 break
-        short = (text for text in self._made.values() if text and len(text) <= _AHEAD_BYTES)
+        self._run_ahead(self._made.values())
+
+    def _run_ahead(self, texts: Iterable[bytes | None]) -> None:
+        """Runs each program on the short ones that are new."""
+        short, known = (text for text in texts if text and len(text) <= _AHEAD_BYTES), self.known
         inputs = [text for text in dict.fromkeys(short) if not (known and known.look_up(text))]
         reference.run_ahead(self.built, inputs, self.allowance)
         run_ahead(self.built, self.solution, inputs)
@@ -173,15 +179,24 @@ class BatchJudge:
             return self._made.pop(request.seed)
         return _fit_input(self.built, request)
 
-    def judge_varied(self, request: Request, input: bytes) -> Candidate | None:
-        """An input that no seed gave. It is left out unless it is valid and passes the filter."""
+    def judge_varied(self, varied: dict[bytes, Request]) -> Candidate | None:
+        """Inputs that no seed gave. One is left out unless it is valid and passes the filter."""
+        valid = [text for text, request in varied.items() if _is_valid(self.built, request, text)]
+        if not self.built.filter:
+            self._run_ahead(valid)
+        self.kinds_of_answer = {}
+        for input in valid:
+            if time.time() > self.deadline:
+                break
+            before = len(self.tests)
+            if failed := self._judge_if_it_passes(varied[input], input):
+                return failed
+            if len(self.tests) > before:
+                self.kinds_of_answer[input] = self._kind
+        return None
+
+    def _judge_if_it_passes(self, request: Request, input: bytes) -> Candidate | None:
         built = self.built
-        try:
-            trusted = not built.validators and not built.generator
-            if misshapen(built, input) or not (trusted or _is_valid(built, request, input)):
-                return None
-        except ProblemError:  # a validator need not cope with every kind of nonsense
-            return None
         try:
             ruling = filtering.ruling(built, input, self.allowance)
         except ProblemError as error:
@@ -235,7 +250,7 @@ class BatchJudge:
         self, request: Request, input: bytes, answered: tuple[bytes, ReferenceRun] | None
     ) -> Candidate | None:
         if self.known and (kind := self.known.look_up(input)):
-            self.kind_of_answer, run = kind, ReferenceRun.of(input)
+            self._kind, run = kind, ReferenceRun.of(input)
             repeat = TestSummary(run, kind != UNCHECKED, 0.0, 0, request.squeeze, request.size)
             self.tests.append(repeat)
             return None
@@ -248,14 +263,21 @@ class BatchJudge:
         if candidate.result.verdict != Verdict.AC:
             return candidate
         kind = feedback.kind_of_answer(candidate.answer or b"")
-        self.kind_of_answer = kind if summary.checked else UNCHECKED
+        self._kind = kind if summary.checked else UNCHECKED
         if self.known:
-            self.known.add(self.kind_of_answer)
+            self.known.add(self._kind)
         return None
 
 
 def _is_valid(built: BuiltProblem, request: Request, input: bytes) -> bool:
-    return not invalid(built, input, built.subtask(request.subtask))
+    if misshapen(built, input):
+        return False
+    if not built.validators and not built.generator:
+        return True
+    try:
+        return not invalid(built, input, built.subtask(request.subtask))
+    except ProblemError:  # a validator need not cope with every kind of nonsense
+        return False
 
 
 def _fit_input(built: BuiltProblem, request: Request) -> bytes | None:

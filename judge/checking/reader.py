@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import json
 import math
 import re
 from collections.abc import Callable
@@ -14,7 +15,6 @@ from judge.model.text import quote
 _TOKEN = re.compile(rb"\S+")
 _BLANK = re.compile(rb"\s")
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]*")
-_NOT_PLAIN_INTEGERS = re.compile(rb"[^-0-9 ]|-0| 0[0-9]")
 _MOST_DIGITS = 4000
 NUMBER = re.compile(rb"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
@@ -110,10 +110,12 @@ class Reader:
                 return None
             tokens.append(b"")
         rest = tokens.pop()
-        if _NOT_PLAIN_INTEGERS.search(b" " + b" ".join(tokens)) or len(max(tokens, key=len)) > 40:
+        listed = b",".join(tokens)
+        only_digits = len(listed.translate(None, b"-0123456789")) == count - 1
+        if not only_digits or b"-0" in listed or max(map(len, tokens)) > 40:
             return None
-        try:
-            values = list(map(Int, tokens))
+        try:  # JSON's integers are the plain ones too, and it reads them twice as fast as `int`
+            values: list[Int] = json.loads(b"[%b]" % listed)
         except ValueError:
             return None
         if (low is not None and min(values) < low) or (high is not None and max(values) > high):

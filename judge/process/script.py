@@ -44,7 +44,12 @@ class Script:
             self.hook["install"]()
         tree = self.hook["transformed"](source) if "transformed" in self.hook else source
         self.code = compile(tree, path, "exec", dont_inherit=True)
-        for name in set(_PRELOADED.split()).intersection(_imported(source)):
+        imported = _imported(source)
+        if (
+            not hook and "random" not in imported
+        ):  # or each run would have to seed it, which is slow
+            sys.modules.pop("random", None)
+        for name in set(_PRELOADED.split()).intersection(imported):
             if not _is_module(folder, name):
                 __import__(name)
         # A sibling hides a standard module, unless Python itself loaded that at start-up.

@@ -19,7 +19,7 @@ from judge.workflows.events import Judged
 
 _FAILURES_WITH_EVIDENCE = 50
 _UNCHECKED_SHOWN = 5
-_COLD_TESTS = 4  # for so few, a warm interpreter would not pay
+_COLD_TESTS = 8  # for so few, a warm interpreter would not pay
 
 
 def _evaluate(
@@ -54,7 +54,7 @@ class SolutionRun:
         self.results: dict[str, TestResult] = {}
         self.broken: TestResult | None = None  # the JE that ended it
         self._skipper = scoring.Skipper(built.subtasks)
-        self._failures = self._unchecked = self._sent = 0
+        self._failures = self._unchecked = 0
         self._start = Start.FORK
         self._unconfirmed: list[Test] = []  # whose results may be from a fork
         self._confirmed: set[Verdict] = set()
@@ -71,6 +71,9 @@ class SolutionRun:
         context, name = self.context, self.solution.name
         tests = [test for test in tests if test.name not in self.results]
 
+        is_worth_it = len(self.results) + len(tests) > _COLD_TESTS
+        built = self.built.started(self._start if is_worth_it else Start.COLD)
+
         def skips(test: Test) -> bool:
             return skipping and not self._every_test and self._skipper.skips(test)
 
@@ -78,10 +81,6 @@ class SolutionRun:
             for test in tests:
                 keep = EXCERPT if self._verbose or self._failures < _FAILURES_WITH_EVIDENCE else 0
                 if not skips(test):
-                    self._sent += 1
-                    built = self.built.started(
-                        self._start if self._sent > _COLD_TESTS else Start.COLD
-                    )
                     yield (
                         built,
                         self.executable,

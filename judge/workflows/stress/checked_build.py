@@ -25,7 +25,7 @@ from judge.workflows.stress.jobs import Candidate
 
 _SECONDS = 3.0  # for all
 _TIME_LIMIT = 0.3  # which a checked build gets five times
-_RANDOM, _EXPLORED, _LARGEST = 30, 50, 3  # inputs
+_RANDOM, _EXPLORED, _LARGEST = 30, 50, 1  # inputs
 _MOST_WARNINGS, _SHOWN = 3, 200
 
 

@@ -14,6 +14,7 @@ from judge.programs.cache import Cache, digest
 
 MARK = "JUDGE_RERUN=1"  # in the environment, it wakes the adapter of a native program
 _SOURCES = Path(commands.__file__).with_name("rerun")
+_C_FILES = ("adapter.c", "calls.h", "messages.h", "snapshot.h", "state.h")
 _TRACER = Path(__file__).with_name("tracing") / "tracer.c"
 # So that the compiler adds no call of libc.
 _C_FLAGS = ("-O1", "-fPIC", "-ffreestanding", "-fno-stack-protector")
@@ -28,7 +29,7 @@ _JVM_FLAGS = (
 
 @functools.cache
 def native_version() -> str:
-    return digest("adapter", (_SOURCES / "adapter.c").read_bytes(), _C_FLAGS)
+    return digest("adapter", *((_SOURCES / name).read_bytes() for name in _C_FILES), _C_FLAGS)
 
 
 def native(cache: Cache) -> Path | None:

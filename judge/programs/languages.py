@@ -27,6 +27,7 @@ _JVM = (
     "java -XX:+UseSerialGC -XX:-UsePerfData -Xms{heap_start}m -Xmn{heap_young}m -Xmx{jvm_heap}m "
     "-Xss{jvm_stack}m -Djava.io.tmpdir=. -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true"
 )
+_SHORT_LIVED = "-J-XX:TieredStopAtLevel=1"  # javac ends before the optimiser would pay
 _JVM_MEMORY = r'Exception in thread "[^\n]*" java\.lang\.OutOfMemoryError|thrown from the Uncaught'
 
 BUILT_IN = (
@@ -69,7 +70,7 @@ BUILT_IN = (
         "java",
         "Java",
         (".java",),
-        compile=_words("javac -encoding UTF-8 {flags} -d {build} {sources}"),
+        compile=_words(f"javac {_SHORT_LIVED} -encoding UTF-8 {{flags}} -d {{build}} {{sources}}"),
         run=_words(_JVM + " -cp {build} {main}"),
         family="java",
         out_of_memory=_JVM_MEMORY,

@@ -23,6 +23,7 @@ Value = TypeVar("Value")
 
 _FIRST_AUDITS = 2  # in each worker
 _AUDIT_SHARE = 1 / 40  # of the time, for each program
+_LONG_RUN = 0.6  # seconds; running it twice for an audit would cost more than quick starts save
 SMALL_INPUT = 1 << 15  # bytes; beyond, starting is not what takes the time
 
 
@@ -148,7 +149,8 @@ def screened(
             return quick
     cold = attempt(Start.COLD)
     audits.in_doubt = not _stands(cold, limits)
-    if due and cold.gist is not None and not (cold.went_well and audits.in_doubt):
+    is_long = cold.cpu > _LONG_RUN or (cold.went_well and audits.in_doubt)
+    if due and cold.gist is not None and not is_long:
         audits.next_time = began + (time.monotonic() - began) / _AUDIT_SHARE
         quick = attempt(start)
         if quick.gist is not None:

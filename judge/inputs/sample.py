@@ -9,6 +9,7 @@ from judge.model.problem import Args
 Streams = dict[str, list[int]]
 
 FIRST_LARGEST = 40  # the index of the first stress test of the largest size
+_FIRST_LONG = 35  # which shows whether the reference may be able to answer that one
 
 
 class Request(NamedTuple):
@@ -54,6 +55,8 @@ def size_for(index: int) -> int | None:
         return None
     if index < 12:
         return (index + 1) // 2
+    if index == _FIRST_LONG:
+        return 10_000
     if index % 32 == 23:
         return (100, 10_000, 2100, 300)[index // 32 % 4]
     if index % 32 == 9 and index > FIRST_LARGEST:

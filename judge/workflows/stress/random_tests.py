@@ -180,5 +180,7 @@ class RandomTests:
         while at < len(requests):
             share = (len(requests) - at) // (2 * self.context.executor.jobs)
             size = min(self._batch_size, max(4, share))
+            if requests[at].size is None:
+                size = 1
             yield _random, (requests[at : at + size],)
             at += size

@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.problem_programs import spec
-from judge.inputs.sample import Request
+from judge.inputs.sample import FIRST_LARGEST, Request
 from judge.workflows.stress.jobs import TestSummary
 
-_FIRST_ROUND, _SHORT_ROUND, _LONGEST_ROUND = 64, 512, 16_384
+# The largest test begins the second round: by then it is known how long the reference may take.
+_FIRST_ROUND, _SHORT_ROUND, _LONGEST_ROUND = FIRST_LARGEST, 512, 16_384
 _LEAST, _TINY, _SMALL, _MIDDLING = 3, 12, 40, 200  # sizes
 _REMEMBERED = 5000
 _COSTLY = 2000  # bytes of input, from which making and reading it takes most of a test's time
@@ -34,6 +35,10 @@ class _Kind(NamedTuple):
         if size is not None and size < _MIDDLING:
             size = next(most for most in (_LEAST, _TINY, _SMALL, _MIDDLING) if size <= most)
         return _Kind(size, squeezed)
+
+
+def _is_large(request: Request) -> bool:
+    return request.size is None or request.size >= _MIDDLING
 
 
 class _Account:
@@ -109,6 +114,8 @@ class Schedule:
 
     def _within_quotas(self, built: BuiltProblem, wanted: list[Request]) -> list[Request]:
         quotas: dict[_Kind, float] = defaultdict(lambda: math.inf)
+        # Until its cost is known, a large kind is tried once.
+        quotas.update((_Kind.of(one.size, one.squeeze), 1) for one in wanted if _is_large(one))
         for kind, account in self._accounts.items():
             quotas[kind] = account.quota(len(wanted), kind.size is None, bool(built.reference))
         squeezes = (True, False) if built.generator else (False,)
@@ -118,8 +125,14 @@ class Schedule:
             account = self._accounts.get(kind)
             return account.bytes / account.tests if account else 0
 
+        # Where even the largest inputs are short, more of the tests can be of a middling size.
+        are_short = 0 < cost(_Kind(None, False)) < _COSTLY
         planned = []
-        for request in wanted:
+        for number, request in enumerate(wanted):
+            if are_short and number % 12 == 1 and not _is_large(request):
+                request = request._replace(
+                    size=_SMALL + 1 + request.seed % (_MIDDLING - _SMALL - 1)
+                )
             kind = _Kind.of(request.size, request.squeeze)
             if quotas[kind] < 1:
                 kind = next((one for one in cheap if quotas[one] >= 1), None) or min(
@@ -132,4 +145,6 @@ class Schedule:
                 request = self._largest(built, request)
             quotas[kind] -= 1
             planned.append(request)
+        if self._first:  # the long ones first, so that the workers finish the round together
+            planned.sort(key=lambda one: (one.size is not None, not _is_large(one)))
         return planned

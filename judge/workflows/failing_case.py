@@ -143,7 +143,7 @@ class _Experiment(NamedTuple):
         return test._replace(answer=answer)
 
     def _judged(self, cases: list[bytes], answered: bool) -> TestResult:
-        built = self.built if answered else self.built._replace(checkers=())
+        built = self.built if answered else self.built._replace(checkers=(), objective=None)
         test = self._test(cases, answered)
         result = evaluate(built, self.solution, test, _MOST_BYTES, always=True)
         if result.verdict in TIMEOUTS:

@@ -230,3 +230,10 @@ def test_the_manuals_example_from_python(desk, monkeypatch):
     monkeypatch.chdir(desk.path)
     (solution,) = judge.run("tour", "plain.sh", count=3)["solutions"]
     assert (len(solution["tests"]), solution["verdict"], solution["relative"]) == (3, "AC", 1)
+
+
+def test_a_rejected_output_for_an_input_that_looks_like_several_cases(desk):
+    desk.files({"pairs/1.in": "2\n5\n7\n", "big.sh": "echo 3"})
+    desk.write("score.py", CHECK.replace("input.int()", "input.ints(2)[0]"))
+    result = desk.judge("run", "pick", "big.sh", "--tests", "pairs")
+    assert (result.code, "big.sh: WA on 1" in result.out) == (1, True), result

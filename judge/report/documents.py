@@ -217,6 +217,11 @@ def run_document(result: RunResult, notes: Sequence[Note]) -> RunDocument:
 
 
 def _cell(cell: Cell) -> dict[str, object]:
+    solution = None
+    if cell.solution and cell.best is not None:
+        solution = _with_scores(cell.solution, cell.standing, cell.best)
+    elif cell.solution:
+        solution = _solution(cell.solution)
     return {
         "problem": cell.problem,
         "status": cell.status,
@@ -224,7 +229,7 @@ def _cell(cell: Cell) -> dict[str, object]:
         "points": _points(cell.points),
         "message": cell.message,
         "files": list(cell.files),
-        "solution": _solution(cell.solution) if cell.solution else None,
+        "solution": solution,
     }
 
 

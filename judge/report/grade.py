@@ -10,6 +10,7 @@ from judge.model.text import printable
 from judge.model.units import count
 from judge.model.verdict import Verdict
 from judge.report.screen import badge, bold, dim, doubtful, table
+from judge.report.terminal import machines
 from judge.workflows.grade.result import Cell, GradeResult
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
@@ -50,6 +51,10 @@ def lines(result: GradeResult) -> Iterator[str]:
     yield ""
     if remarks := list(_remarks(result)):
         yield from (*remarks, "")
+    if result.scored:
+        names = _one_line(", ".join(result.scored))
+        yield dim(f"{names}: 100 points for the class's best score on every test")
+    yield from machines(cell.solution for cell in result.cells if cell.solution)
     reused = f", {result.tests_reused:,} remembered" if result.tests_reused else ""
     yield dim(f"{count(result.tests_run, 'test')} run{reused}")
 

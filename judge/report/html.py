@@ -138,7 +138,7 @@ def of_stress(result: StressResult) -> bytes:
 @render.register
 def of_grade(result: GradeResult) -> bytes:
     keep = max(300, _ALL_TEXTS // (4 * len(result.cells)))
-    return _page("grade.html", result=result, keep=keep)
+    return _page("grade.html", result=result, keep=keep, entrant=scores.Entrant)
 
 
 @render.register

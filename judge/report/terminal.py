@@ -61,7 +61,7 @@ def _machine(test: TestResult) -> str:
     return dim(f" (run on {printable(test.machine)})") if test.machine else ""
 
 
-def _machines(solutions: Iterable[SolutionResult]) -> Iterator[str]:
+def machines(solutions: Iterable[SolutionResult]) -> Iterator[str]:
     runs = Counter(test.machine for one in solutions for test in one.tests if test.machine)
     shares = [f"{printable(name)} ({times:,})" for name, times in sorted(runs.items())]
     if len(shares) > _LISTED_MACHINES:
@@ -78,7 +78,7 @@ def run_lines(result: RunResult) -> Iterator[str]:
     tests = count(len(result.test_names), "test") + (" so far" if result.interrupted else "")
     yield heading(result.problem, result.limits, f", {tests}")
     yield from _grid(result)
-    yield from _machines(result.solutions)
+    yield from machines(result.solutions)
     for solution in result.solutions:
         if solution.verdict is None:
             yield f"skipped {printable(solution.path)}: {printable(solution.message)}"

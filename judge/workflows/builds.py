@@ -1,7 +1,7 @@
 """Builds programs, in parallel and only where the cache has none."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from judge.engine.workers import worker
 from judge.model.errors import CompileError, ConfigError, MissingToolchain
@@ -18,7 +18,13 @@ BuildResult = Executable | CompileError | MissingToolchain
 _Code = TypeVar("_Code", Executable, functions.Function)
 
 
-def _compile(request: BuildRequest, keep_going: bool) -> BuildResult:
+class Attempt(NamedTuple):
+    request: BuildRequest
+    choice: BuildRequest  # the same, or in the language that it prefers
+    plan: recipe.Recipe
+
+
+def build_job(request: BuildRequest, keep_going: bool) -> BuildResult:
     try:
         return build.build(request, worker.cache(), worker.host())
     except CompileError as error:
@@ -41,63 +47,82 @@ def pinned(context: Context, code: _Code, paths: list[str]) -> _Code:
     )
 
 
-def build_all(
-    context: Context, requests: Sequence[BuildRequest], keep_going: bool = False
-) -> list[BuildResult]:
-    """With `keep_going`, whatever else stops one build counts as a missing toolchain does."""
+class Builds:
+    """What is in the cache is finished at once. The caller takes each attempt from `missing` to
+    `build_job` in a worker, and gives the result to `add`."""
 
-    def first_choice(request: BuildRequest) -> BuildRequest:
-        language = request.source.prefers or request.source.language
-        return request._replace(source=request.source._replace(language=language, prefers=None))
+    def __init__(
+        self, context: Context, requests: Sequence[BuildRequest], keep_going: bool
+    ) -> None:
+        """With `keep_going`, whatever else stops one build counts as a missing toolchain does."""
+        self._context, self._keep_going = context, keep_going
+        self.missing: list[Attempt] = []
+        self.finished: dict[BuildRequest, BuildResult] = {}
+        self._rejections: dict[BuildRequest, BuildResult] = {}  # by the preferred language
+        for request in dict.fromkeys(requests):
+            source = request.source
+            first_choice = source._replace(language=source.prefers or source.language, prefers=None)
+            self._try(request, request._replace(source=first_choice))
 
-    results = _build_each(context, list(map(first_choice, requests)), keep_going)
-    for at, (request, first) in enumerate(zip(requests, results)):
-        if not request.source.prefers:
-            continue
-        title = languages.by_name(request.source.prefers, request.languages).title
-        own = recipe.language_of(request.source, request.languages)
-        if isinstance(first, Executable):
-            context.note(
-                f"{own.title} runs with {title}, as on contest systems; -l {own.name} avoids it"
-            )
-            continue
-        (results[at],) = _build_each(context, [request], keep_going)
-        if isinstance(first, MissingToolchain):
-            context.note(f"{own.title} may be slower than on contest systems: install {title}")
-        elif isinstance(results[at], Executable):
-            context.note(f"{shown(request.source.path)} runs without {title}, which rejects it")
-    return results
-
-
-def _build_each(
-    context: Context, requests: Sequence[BuildRequest], keep_going: bool
-) -> list[BuildResult]:
-    found: dict[BuildRequest, BuildResult] = {}
-    plans: dict[BuildRequest, recipe.Recipe] = {}
-    for request in dict.fromkeys(requests):
+    def _try(self, request: BuildRequest, choice: BuildRequest) -> None:
         try:
-            plans[request] = recipe.plan(request, context.cache)
-            if cached := build.find(plans[request], context.cache):
-                found[request] = cached
+            attempt = Attempt(request, choice, recipe.plan(choice, self._context.cache))
+            cached = build.find(attempt.plan, self._context.cache)
         except MissingToolchain as error:
-            found[request] = error
+            self._conclude(request, error)
         except ConfigError as error:
-            if not keep_going:
+            if not self._keep_going:
                 raise
-            found[request] = MissingToolchain(str(error))
-    missing = [request for request in dict.fromkeys(requests) if request not in found]
-    results = context.pool.map(_compile, ((request, keep_going) for request in missing))
-    for done, request in enumerate(missing):
-        context.progress("Building", done, len(missing), request.source.path.name)
-        found[request] = next(results)
-        if isinstance(found[request], Executable):
-            headers.prepare(plans[request], context.cache)
-    for request, code in found.items():
-        if isinstance(code, Executable) and plans[request].runs_from_source:
-            found[request] = pinned(context, code, plans[request].files)
-        elif isinstance(code, Executable):
-            context.executor.keep(code)
-    return [found[request] for request in requests]
+            self._conclude(request, MissingToolchain(str(error)))
+        else:
+            if cached:
+                self._conclude(request, self._kept(attempt.plan, cached))
+            else:
+                self.missing.append(attempt)
+
+    def add(self, attempt: Attempt, result: BuildResult) -> None:
+        """If the preferred language has failed, the program's own is now `missing`."""
+        if isinstance(result, Executable):
+            headers.prepare(attempt.plan, self._context.cache)
+            result = self._kept(attempt.plan, result)
+        self._conclude(attempt.request, result)
+
+    def _kept(self, plan: recipe.Recipe, code: Executable) -> Executable:
+        if plan.runs_from_source:
+            return pinned(self._context, code, plan.files)
+        self._context.executor.keep(code)
+        return code
+
+    def _conclude(self, request: BuildRequest, result: BuildResult) -> None:
+        prefers = request.source.prefers
+        if prefers and not isinstance(result, Executable) and request not in self._rejections:
+            self._rejections[request] = result
+            self._try(request, request)
+            return
+        self.finished[request] = result
+        if prefers:
+            self._tell_of_language(request, languages.by_name(prefers, request.languages).title)
+
+    def _tell_of_language(self, request: BuildRequest, title: str) -> None:
+        note, rejection = self._context.note, self._rejections.get(request)
+        own = recipe.language_of(request.source, request.languages)
+        if rejection is None:
+            note(f"{own.title} runs with {title}, as on contest systems; -l {own.name} avoids it")
+        elif isinstance(rejection, MissingToolchain):
+            note(f"{own.title} may be slower than on contest systems: install {title}")
+        elif isinstance(self.finished[request], Executable):
+            note(f"{shown(request.source.path)} runs without {title}, which rejects it")
+
+
+def build_all(context: Context, requests: Sequence[BuildRequest]) -> list[BuildResult]:
+    builds = Builds(context, requests, keep_going=False)
+    while attempts := builds.missing:
+        builds.missing = []
+        results = context.pool.map(build_job, ((one.choice, False) for one in attempts))
+        for done, attempt in enumerate(attempts):
+            context.progress("Building", done, len(attempts), attempt.choice.source.path.name)
+            builds.add(attempt, next(results))
+    return [builds.finished[request] for request in requests]
 
 
 def solution_source(problem: Problem, solution: Solution) -> Source:

@@ -1,109 +1,107 @@
-"""Judges many solutions through one queue of tests, so that no core waits for a solution to end."""
+"""One queue of everyone's tests, which a solution joins as soon as it is built.
+
+Builds and tests share the cores, and never outnumber them, which would disturb the tests' times.
+Builds get all but one, since each brings more work; tests get the rest.
+"""
 
 import contextlib
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 
-from judge.engine import verdict
-from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
 from judge.model.errors import ProblemError
-from judge.model.problem import Solution, Test
+from judge.model.problem import Test
 from judge.model.results import TestResult
-from judge.programs.executable import Executable
+from judge.programs.executable import BuildRequest
 from judge.workflows.builds import BuildResult
 from judge.workflows.context import Context
-from judge.workflows.grade.memory import ResultMemory
-from judge.workflows.solution_run import SolutionRun
+from judge.workflows.grade.builders import Builders
+from judge.workflows.grade.graded_run import EVIDENCE, GradedRun, judge_error
 
-_EVIDENCE = 2048  # bytes of each text, as a whole class's failures are kept
+# Gives the runs of the solutions that a finished build is for.
+BeginRuns = Callable[[BuildRequest, BuildResult], list[GradedRun]]
 
-
-class GradedRun(SolutionRun):
-    """A run whose tests are started by `judge_all`, unless their results are remembered."""
-
-    def __init__(
-        self,
-        context: Context,
-        built: BuiltProblem,
-        solution: Solution,
-        compiled: BuildResult,
-        tests: Sequence[Test],
-        memory: ResultMemory,
-        rejudge: bool,
-    ) -> None:
-        """`tests` are in the order in which to run them."""
-        super().__init__(context, built, solution, compiled)
-        self.tests_run = self.tests_reused = 0
-        self.to_run: list[Test] = []
-        self._memory, self._unsaved = memory, False
-        self._keys = {test.name: memory.key_of(test) for test in tests}
-        self._known = memory.recall(self.executable) if self.executable and not rejudge else {}
-        for test in tests if self.executable else ():
-            if known := self._known.get(self._keys[test.name]):
-                self._add(test, known)
-                self.tests_reused += 1
-            else:
-                self.to_run.append(test)
-
-    def needs(self, test: Test) -> bool:
-        return not self.broken and not self._skipper.skips(test)
-
-    def take(self, test: Test, result: TestResult) -> None:
-        try:
-            result = self._audited(test, result)
-        except ProblemError as error:
-            result = _judge_error(test, error)
-        if evidence := result.evidence:
-            brief = evidence._replace(stderr=evidence.stderr[-_EVIDENCE:])
-            result = result._replace(evidence=brief)
-        self._add(test, result)
-        self._known[self._keys[test.name]] = result
-        self._unsaved = True
-        self.tests_run += 1
-
-    def save(self) -> None:
-        if self._unsaved and self.executable:
-            self._memory.keep(self.executable, self._known)
-            self._unsaved = False
+_TICK = 0.1  # seconds
 
 
-def _judge_error(test: Test, error: ProblemError) -> TestResult:
-    return verdict.of_error(test.name, ProblemError(error.reason))
+def build_and_judge(context: Context, requests: list[BuildRequest], begin: BeginRuns) -> None:
+    with contextlib.closing(Builders(context, requests)) as builders:
+        _Queue(context, builders, begin).run()
 
 
-def judge_all(context: Context, runs: Sequence[GradedRun]) -> None:
-    waiting = deque((run, test) for run in runs for test in run.to_run)
-    started: deque[tuple[GradedRun, Test]] = deque()
-    total, current = len(waiting), None
+class _Queue:
+    """The executor takes its jobs' arguments from it. Like a file that is still being written, it
+    may have more after it has run out, and the executor asks again while it has a job running."""
 
-    def jobs() -> Iterator[tuple[BuiltProblem, Executable | None, Test, int]]:
-        while waiting:
-            run, test = waiting.popleft()
+    def __init__(self, context: Context, builders: Builders, begin: BeginRuns) -> None:
+        self._context, self._builders, self._begin = context, builders, begin
+        self._cores = context.pool.jobs
+        self._reserved = 1 if context.executor.place in ("", "local") else 0  # cores, for tests
+        self._waiting: deque[tuple[GradedRun, Test]] = deque()
+        self._started: deque[tuple[GradedRun, Test]] = deque()
+        self._queued = 0
+        self._current: GradedRun | None = None  # the only one with results that are not saved
+
+    def __iter__(self) -> Iterator[tuple[object, ...]]:
+        return self
+
+    def __next__(self) -> tuple[object, ...]:
+        while self._waiting:
+            run, test = self._waiting.popleft()
             if run.needs(test):
-                started.append((run, test))
-                yield run.built, run.executable, test, _EVIDENCE
+                self._started.append((run, test))
+                return run.built, run.executable, test, EVIDENCE
+        raise StopIteration
 
-    def take(result: TestResult) -> None:
-        nonlocal current
-        run, test = started.popleft()
-        if current and current is not run:
-            current.save()
-        current = run
+    def run(self) -> None:
+        builds = self._builders.unfinished
+        self._admit_built()
+        while self._waiting or self._builders.unfinished:
+            if self._waiting:
+                self._judge_waiting()
+            else:
+                self._builders.start(self._cores)
+                self._context.progress("Building", builds - self._builders.unfinished, builds)
+                self._admit_built(_TICK)
+
+    def _admit_built(self, seconds: float = 0) -> None:
+        for request, code in self._builders.collect(seconds).items():
+            for run in self._begin(request, code):
+                self._waiting.extend((run, test) for test in run.to_run)
+                self._queued += len(run.to_run)
+
+    def _judge_waiting(self) -> None:
+        """Until no test is waiting or running. Builds go on meanwhile."""
+        pool, executor = self._context.pool, self._context.executor
+        heartbeat = executor.heartbeat
+
+        def tend_builds() -> None:
+            self._admit_built()
+            self._builders.start(self._cores - self._reserved)
+            pool.jobs = max(1, self._cores - self._builders.running)
+            heartbeat()
+
+        executor.heartbeat = tend_builds
+        try:
+            tend_builds()
+            with contextlib.closing(executor.map(evaluate, self)) as results:
+                for result in results:
+                    self._take(result)
+        except ProblemError as error:  # it ends the other jobs too, so they are queued again
+            self._take(judge_error(self._started[0][1], error))
+            self._waiting.extendleft(reversed(self._started))
+            self._started.clear()
+        finally:
+            executor.heartbeat, pool.jobs = heartbeat, self._cores
+            if self._current:
+                self._current.save()
+
+    def _take(self, result: TestResult) -> None:
+        run, test = self._started.popleft()
+        if self._current and self._current is not run:
+            self._current.save()
+        self._current = run
         if run.needs(test):  # some were started before it was known that they would be skipped
             run.take(test, result)
-        context.progress("Judging", total - len(waiting), total, run.solution.name)
-
-    try:
-        while waiting:
-            try:
-                with contextlib.closing(context.executor.map(evaluate, jobs())) as results:
-                    for result in results:
-                        take(result)
-            except ProblemError as error:  # it ends the other jobs too, so they are queued again
-                take(_judge_error(started[0][1], error))
-                waiting.extendleft(reversed(started))
-                started.clear()
-    finally:
-        if current:
-            current.save()
+        done = self._queued - len(self._waiting) - len(self._started)
+        self._context.progress("Judging", done, self._queued, run.solution.name)

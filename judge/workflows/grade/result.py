@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from judge.model.results import SolutionResult
+from judge.model.results import SolutionResult, Standing
 from judge.model.verdict import Verdict
 
 _FULL_POINTS = 100.0  # for a problem with no subtasks
@@ -14,6 +14,8 @@ class Cell(NamedTuple):
     files: tuple[str, ...] = ()
     message: str = ""  # why it is not accepted, if that is known
     solution: SolutionResult | None = None  # if it is judged
+    standing: Standing | None = None  # on a scored problem, among the class
+    best: dict[str, float] | None = None  # with a standing, the class's best score by test
 
     @property
     def verdict(self) -> Verdict | None:
@@ -31,6 +33,8 @@ class Cell(NamedTuple):
 
     @property
     def points(self) -> float:
+        if self.standing:  # rounded as it is shown, so that the totals add up
+            return round(_FULL_POINTS * self.standing.mean_relative, 2)
         if self.solution and self.solution.score is not None:
             return self.solution.score
         return _FULL_POINTS if self.verdict == Verdict.AC and self.checked else 0.0
@@ -55,6 +59,12 @@ class GradeResult(NamedTuple):
     @property
     def cells(self) -> list[Cell]:
         return [cell for row in self.rows for cell in row.cells]
+
+    @property
+    def scored(self) -> list[str]:
+        """The problems whose points are relative to the best scores."""
+        names = {cell.problem for cell in self.cells if cell.standing}
+        return [name for name in self.problems if name in names]
 
     @property
     def error(self) -> str:

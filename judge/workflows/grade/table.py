@@ -1,4 +1,4 @@
-"""Fills the table: finds the files, prepares the problems, builds everything, and judges it."""
+"""Fills the table: finds the files, prepares the problems, and has the solutions judged."""
 
 import os
 from collections.abc import Collection, Sequence
@@ -15,13 +15,20 @@ from judge.model.verdict import Verdict
 from judge.programs import languages
 from judge.programs.executable import BuildRequest, Executable
 from judge.workflows import target
-from judge.workflows.builds import build_all, require_grader, solution_request, with_included_files
+from judge.workflows.builds import (
+    BuildResult,
+    require_grader,
+    solution_request,
+    with_included_files,
+)
 from judge.workflows.context import Context
-from judge.workflows.grade.judging import GradedRun, judge_all
+from judge.workflows.grade.graded_run import GradedRun
+from judge.workflows.grade.judging import build_and_judge
 from judge.workflows.grade.memory import ResultMemory
 from judge.workflows.grade.people import Person, holds_problems, people_in, problems_named
 from judge.workflows.grade.privacy import Privacy
 from judge.workflows.grade.result import Cell, GradeResult, PersonRow
+from judge.workflows.grade.scores import with_standings
 from judge.workflows.hidden_files import confines
 from judge.workflows.options import Options, existing
 from judge.workflows.prepare import prepare, require_interactor
@@ -64,7 +71,7 @@ def grade(
             f"{shown(folder / 'PERSON' / problems[0].name)}.cpp"
         )
     cells: dict[tuple[str, str], Cell] = {}
-    submissions = []
+    submissions, columns = [], []
     for problem in problems:
         privacy = Privacy(context, problem, folder, people, handed_in)
         requests = {}
@@ -86,14 +93,19 @@ def grade(
                 broken = SolutionResult(path, Verdict.JE, False, message=str(error))
                 cells[person.name, problem.name] = _cell(problem, broken)
             continue
+        columns.append(column)
         for person, request in requests.items():
             solution = Solution(Source(request.source.path))
             submissions.append(_Submission(person, column, solution, request))
-    runs = _built(context, submissions, rejudge)
-    judge_all(context, runs)
+    runs = _judged(context, submissions, rejudge)
     for (person, column, solution, _), run in zip(submissions, runs):
         result = run.result(with_included_files(column.problem, solution, column.tests))
         cells[person.name, column.problem.name] = _cell(column.problem, result)
+    for column in columns:
+        if objective := column.problem.objective:
+            places = [(person.name, column.problem.name) for person in people]
+            scored = with_standings(objective, column.tests, [cells[place] for place in places])
+            cells.update(zip(places, scored))
     return GradeResult(
         shown(folder),
         tuple(problem.name for problem in problems),
@@ -166,11 +178,6 @@ def _request(
 
 def _column(context: Context, problem: Problem, options: Options, privacy: Privacy) -> _Column:
     require_interactor(problem)
-    if problem.objective:
-        context.warn(
-            f"{problem.name} is scored, but here valid outputs earn full points; 'judge run' "
-            "compares scores"
-        )
     prepared = prepare(context, problem, (), options, needed_roles(problem), spare_reference=True)
     test_set = TestSet(context, problem, prepared, options.seed)
     test_set.require_answers()
@@ -189,19 +196,32 @@ def _column(context: Context, problem: Problem, options: Options, privacy: Priva
     )
 
 
-def _built(context: Context, submissions: Sequence[_Submission], rejudge: bool) -> list[GradedRun]:
-    compiled = build_all(context, [one.request for one in submissions], keep_going=True)
-    runs = []
-    for (person, column, solution, _), code in zip(submissions, compiled):
-        code = require_grader(column.problem, solution, code)
-        if isinstance(code, Executable):
-            code = column.privacy.applied(person, code)
-        tests = with_included_files(column.problem, solution, column.quickest_first)
-        built = column.built
-        if built.hidden:
-            built = built._replace(hidden=column.privacy.hidden_from(solution.source.path))
-        runs.append(GradedRun(context, built, solution, code, tests, column.memory, rejudge))
-    return runs
+def _judged(context: Context, submissions: Sequence[_Submission], rejudge: bool) -> list[GradedRun]:
+    """In the order of the submissions."""
+    runs: dict[int, GradedRun] = {}
+    places: dict[BuildRequest, list[int]] = {}
+    for at, submission in enumerate(submissions):
+        places.setdefault(submission.request, []).append(at)
+
+    def begin(request: BuildRequest, code: BuildResult) -> list[GradedRun]:
+        for at in places[request]:
+            runs[at] = _run(context, submissions[at], code, rejudge)
+        return [runs[at] for at in places[request]]
+
+    build_and_judge(context, list(places), begin)
+    return [runs[at] for at in range(len(submissions))]
+
+
+def _run(context: Context, submission: _Submission, code: BuildResult, rejudge: bool) -> GradedRun:
+    person, column, solution, _ = submission
+    code = require_grader(column.problem, solution, code)
+    if isinstance(code, Executable):
+        code = column.privacy.applied(person, code)
+    tests = with_included_files(column.problem, solution, column.quickest_first)
+    built = column.built
+    if built.hidden:
+        built = built._replace(hidden=column.privacy.hidden_from(solution.source.path))
+    return GradedRun(context, built, solution, code, tests, column.memory, rejudge)
 
 
 def _cell(problem: Problem, result: SolutionResult) -> Cell:

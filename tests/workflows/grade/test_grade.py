@@ -1,11 +1,11 @@
 import csv
 import io
+import itertools
 import re
 
 import pytest
 from support import needs
 
-from judge.engine.workers.executor import Executor
 from judge.model.errors import ConfigError
 from judge.process import confine
 from judge.report.grade import as_csv
@@ -151,17 +151,109 @@ def test_an_interrupted_run_resumes(desk, context):
     assert [row.total for row in result.rows] == [100] * 3
 
 
-def test_everyones_tests_go_to_the_executor_in_one_queue(desk, context):
-    class Counting(Executor):
-        def map(self, job, arguments):
-            sizes.append(len(arguments := list(arguments)))
-            return context.pool.map(job, arguments)
+def in_steps(desk, solutions):
+    """A language whose compiler runs `build`, and whose programs run `run`. `await NAME` fails
+    unless a file of that name appears."""
+    desk.write(
+        "problems.yaml",
+        """
+        languages:
+          steps:
+            extensions: .steps
+            compile: bash steps.sh {source} build
+            run: bash HOME/steps.sh {source} run
+        problems:
+          echo:
+            samples: [{input: "7", output: "7"}]
+        """.replace("HOME", str(desk.path)),
+    )
+    desk.write(
+        "steps.sh",
+        f"""
+        set -e
+        source "$1"
+        cd {desk.write("marks/none").parent}
+        await() {{ for _ in $(seq 2000); do [ -e $1 ] && return; sleep 0.05; done; return 1; }}
+        $2
+        echo 7
+        """,
+    )
+    for name, (build, run) in solutions.items():
+        text = f"# {name}\nbuild() {{ {build}; }}\nrun() {{ {run}; }}\n"
+        desk.write(f"class/{name}/echo.steps", text)
 
-    sizes = []
-    desk.files({"class/ann/sum.sh": SUM, "class/ann/echo.sh": ECHO, "class/bob/sum.sh": SMALL_SUM})
-    context.executor = Counting(1, lambda: None)
-    assert labels(graded(context)) == {"ann": ["AC", "AC"], "bob": ["WA", "missing"]}
-    assert [size for size in sizes if size] == [5]
+
+def test_builds_and_tests_overlap(desk):
+    """Ann's build ends only during Bob's test, and that ends only after her test."""
+    ann = ("await bob-runs", "mkdir ann-ran")
+    in_steps(desk, {"ann": ann, "bob": (":", "mkdir bob-runs; await ann-ran")})
+    result = desk.judge("grade", "class", "-j", 2, "-t", "200s", "--no-confine", "--json")
+    assert [person["total"] for person in result.json["people"]] == [100, 100], result
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_builds_and_tests_together_never_outnumber_the_cores(desk, cores):
+    step = "echo 1 >>log; sleep 0.1; echo -1 >>log"
+    in_steps(desk, dict.fromkeys(("ann", "bob", "cy", "di"), (step, step)))
+    result = desk.judge("grade", "class", "-j", cores, "-t", "200s", "--no-confine", "--json")
+    assert [person["total"] for person in result.json["people"]] == [100] * 4, result
+    changes = map(int, (desk.path / "marks/log").read_text().split())
+    assert max(itertools.accumulate(changes)) <= cores
+
+
+SCORED = {
+    "problems.yaml": "problems: {pick: {objective: max, tests: picks, checker: score.py}}",
+    "score.py": "def check(input, output):\n    return output.int(0, input.int())",
+    "picks/1.in": "40",
+    "picks/2.in": "300",
+    "class/ann/pick.sh": "echo 20",
+    "class/bob/pick.sh": "echo 60",
+    "class/cy/pick.sh": "read n; echo $((n / 10))",
+    "class/di/pick.py": "def (",
+}
+
+
+def test_scores_count_against_the_best_in_the_class(desk):
+    desk.files(SCORED)
+    result = desk.judge("grade", "class", "--csv", "marks.csv", "--html", "marks.html")
+    assert (result.code, result.err) == (0, ""), result
+    assert re.search(r"(?m)^ann +AC +66.67 +66.67\nbob +WA +50 +50$", result.out)
+    assert "pick: 100 points for the class's best score on every test" in result.out
+    assert '"cy","AC",35,35' in (desk.path / "marks.csv").read_text()
+    page = (desk.path / "marks.html").read_text()
+    assert "Total score 40 · 66.667%" in page and "<th>2<td>20<td>60<td>33.333%" in page
+
+    document = desk.judge("grade", "class", "--json").json
+    assert document["tests_run"] == 0
+    assert [person["total"] for person in document["people"]] == [66.67, 50, 35, 0]
+    assert not (desk.path / "best-scores").exists()
+    files = [f"class/{name}/pick.sh" for name in ("ann", "bob", "cy")]
+    for person, run in zip(
+        document["people"], desk.judge("run", "pick", *files, "--json").json["solutions"]
+    ):
+        graded = person["cells"][0]["solution"]
+        assert (graded["score"], graded["relative"]) == (run["score"], run["relative"])
+        assert [test["best"] for test in graded["tests"]] == [20, 60]
+
+
+def test_a_new_or_withdrawn_best_changes_the_points_of_remembered_results(desk, context):
+    def again():
+        result = graded(context)
+        return result.tests_run, [row.total for row in result.rows]
+
+    desk.files(SCORED)
+    assert again() == (6, [66.67, 50, 35, 0])
+    best = desk.write("class/al/pick.sh", ECHO)
+    assert again() == (2, [100, 28.33, 10, 10, 0])
+    assert desk.judge("run", "pick", best).code == 0
+    best.unlink()
+    assert again() == (0, [0, 66.67, 50, 35, 0])
+
+
+def test_time_outs_skip_no_scored_test(desk, context):
+    desk.files({**SCORED, **{f"picks/{n}.in": "1" for n in (1, 2, 3)}, "picks/4.in": "999"})
+    desk.write("class/ed/pick.sh", "read n; while ((n == 1 && SECONDS < 60)); do :; done; echo $n")
+    assert graded(context, time_limit=0.2).rows[-1].total == 25
 
 
 @pytest.mark.skipif(not confine.landlock_version(), reason="needs Landlock")

@@ -1,5 +1,6 @@
 """A job is plain data: it runs in executors that the judge did not make."""
 
+import math
 import multiprocessing
 import pickle
 import shutil
@@ -74,8 +75,9 @@ def test_a_packed_job_needs_no_file_of_this_machine(problem, desk, monkeypatch):
     shutil.rmtree(problem)
     monkeypatch.setenv("JUDGE_CACHE_DIR", str(elsewhere))
     with ProcessPoolExecutor(1, SPAWN) as executor:
-        replies = [executor.submit(unpack.run, one.data, "far", str(problem)) for one in parcels]
-        results = [pickle.loads(reply.result()) for reply in replies]
+        chunk = [one.data for one in parcels]
+        reply = executor.submit(unpack.run, chunk, math.inf, "far", str(problem))
+        results = list(map(pickle.loads, reply.result()))
     assert [one.verdict for one in results] == ["AC", "AC", "WA"]
     assert {one.machine for one in results} == {"far"}
 

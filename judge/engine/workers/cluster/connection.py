@@ -33,6 +33,7 @@ _UPLOAD_BYTES = 16 << 20  # in one task, unless a single file is larger
 _UPLOADS = 4  # at a time, which bounds the memory of the client and the scheduler
 _SETTINGS = {
     "distributed.admin.large-graph-warning-threshold": "1 TB",
+    "distributed.client.scheduler-info-interval": "1 day",  # `_watch` asks for less
     "distributed.diagnostics.computations.nframes": 0,
     # For `--cluster local`: no web pages, and no sampling of its own threads.
     "distributed.scheduler.http.routes": [],

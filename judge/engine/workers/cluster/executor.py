@@ -5,6 +5,7 @@ choosing, since Dask knows neither which workers are fit nor which files they ha
 """
 
 import contextlib
+import functools
 import heapq
 import itertools
 import math
@@ -12,7 +13,7 @@ import pickle
 import platform
 import queue
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 from typing import Any, NamedTuple
@@ -27,7 +28,7 @@ from judge.model.errors import ConfigError
 from judge.model.results import TestResult
 from judge.programs.executable import Executable
 
-_CHUNK_SECONDS = 2.0
+_CHUNK_SECONDS = 4.0
 _LARGEST_CHUNK = 2000
 _CHUNKS_AHEAD = 8  # for each thread: how far work may run ahead of the result that is due
 _PATIENCE = 60  # seconds with no worker
@@ -51,6 +52,8 @@ class Cluster(Executor):
         self._own_kind = machines.traits().kind
         self._reviewed: set[RemoteWorker] = set()
         self._kinds = {self._own_kind}
+        # By the job's function, and kept from one `map` to the next, since `stress` makes many.
+        self.chunk_sizes: dict[object, int] = defaultdict(lambda: 1)
         self.fit_workers()
 
     def close(self) -> None:
@@ -68,8 +71,7 @@ class Cluster(Executor):
     def map(
         self, job: Callable[..., Result], arguments: Iterable[tuple[Any, ...]]
     ) -> Generator[Result, None, None]:
-        parcels = (self.connection.packer.pack(job, args) for args in arguments)
-        with contextlib.closing(_Dispatcher(self, parcels)) as dispatcher:
+        with contextlib.closing(_Dispatcher(self, job, arguments)) as dispatcher:
             while (result := dispatcher.next_result()) is not None:
                 yield pickle.loads(result)
 
@@ -83,8 +85,10 @@ class Cluster(Executor):
                 self._reviewed.add(worker)
                 self._review(worker)
         fit = [worker for worker in workers if worker.traits and not worker.refusal]
+        # A local cluster has the pool's cores, some of which `grade` may have taken for builds.
+        limit = self._pool.jobs if self.place == "local" else self._limit
         if threads := sum(worker.threads for worker in fit):
-            self.jobs = min(threads, self._limit or threads)
+            self.jobs = min(threads, limit or threads)
         kinds = {worker.name: worker.traits.kind for worker in fit if worker.traits}
         if not self._kinds.issuperset(kinds.values()):
             self._kinds.update(kinds.values())
@@ -104,17 +108,23 @@ class Cluster(Executor):
 class _Dispatcher:
     """One `map`. A job is always in one place: not yet taken, waiting, running or finished."""
 
-    def __init__(self, cluster: Cluster, parcels: Iterable[Parcel]) -> None:
-        self.cluster = cluster
+    def __init__(
+        self, cluster: Cluster, function: Callable[..., Any], arguments: Iterable[tuple[Any, ...]]
+    ) -> None:
+        self.cluster, self.function = cluster, function
+        parcels = map(functools.partial(cluster.connection.packer.pack, function), arguments)
         self.source = itertools.starmap(_Job, enumerate(parcels))
         self.waiting: list[_Job] = []  # a heap
         self.running: dict[Future[Done], tuple[RemoteWorker, list[_Job]]] = {}
         self.finished: dict[int, bytes | Exception] = {}
         self.replies: queue.SimpleQueue[Future[Done]] = queue.SimpleQueue()
         self.taken = self.due = 0
-        self.chunk_size = 1
         self.lost_a_worker = False
         self.last_worker = time.monotonic()
+
+    @property
+    def chunk_size(self) -> int:
+        return self.cluster.chunk_sizes[self.function]
 
     def close(self) -> None:
         for future in self.running:
@@ -140,24 +150,31 @@ class _Dispatcher:
         workers = self.cluster.fit_workers()
         threads = self.cluster.jobs
         self._take(threads)
-        if self.waiting and not any(worker.can_run(self.waiting[0].parcel) for worker in workers):
+        able = [one for one in workers if not self.waiting or one.can_run(self.waiting[0].parcel)]
+        if self.waiting and not able:
             self._wait_for_a_worker(self.waiting[0].parcel)
             return
         self.last_worker = time.monotonic()
+        if not self.waiting or len(self.running) >= threads:
+            return
         busy = Counter(worker for worker, _ in self.running.values())
-        free = [(n, worker) for worker in workers for n in range(busy[worker], worker.threads)]
+        free = [(n, worker) for worker in able for n in range(busy[worker], worker.threads)]
         free.sort(key=lambda thread: thread[0])  # one chunk to each worker before a second to any
+        chosen = [worker for _, worker in free[: threads - len(self.running)]]
         # The last jobs are shared out evenly.
         size = min(self.chunk_size, math.ceil(len(self.waiting) / threads))
-        for _, worker in free:
-            if len(self.running) < threads and (jobs := self._chunk(worker, size)):
+        for worker, jobs in zip(chosen, self._dealt(chosen, size)):
+            if jobs:
                 self._send(worker, jobs)
 
-    def _chunk(self, worker: RemoteWorker, size: int) -> list[_Job]:
-        jobs: list[_Job] = []
-        while self.waiting and len(jobs) < size and worker.can_run(self.waiting[0].parcel):
-            jobs.append(heapq.heappop(self.waiting))
-        return jobs
+    def _dealt(self, workers: list[RemoteWorker], size: int) -> list[list[_Job]]:
+        """A chunk for each, dealt like cards, since long jobs tend to come together."""
+        chunks: list[list[_Job]] = [[] for _ in workers]
+        for _ in range(size):
+            for worker, chunk in zip(workers, chunks):
+                if self.waiting and worker.can_run(self.waiting[0].parcel):
+                    chunk.append(heapq.heappop(self.waiting))
+        return chunks
 
     def _take(self, threads: int) -> None:
         wanted = threads * self.chunk_size
@@ -197,7 +214,7 @@ class _Dispatcher:
         if results:
             fitting = round(_CHUNK_SECONDS * len(results) / max(seconds, 1e-4))
             most = min(max(self.chunk_size, 4 * len(results)), _LARGEST_CHUNK)
-            self.chunk_size = max(1, min(fitting, most))
+            self.cluster.chunk_sizes[self.function] = max(1, min(fitting, most))
 
     def _retry(self, worker: RemoteWorker, jobs: list[_Job]) -> None:
         self.cluster.fit_workers()  # it may be the scheduler that is lost

@@ -45,6 +45,26 @@ class _Process:
         self.verified.update(filter(self.pool.machine.cache.find, unknown))
         return sorted(unknown - self.verified)
 
+    def run(
+        self, parcels: list[bytes], deadline: float, name: str, client_folder: str
+    ) -> tuple[list[bytes], Exception | None]:
+        """The results of the first jobs, and the error of the next one."""
+        try:
+            return self.pool.call(unpack.run, parcels, deadline, name, client_folder), None
+        except _Abandoned:
+            raise
+        except Exception as error:
+            if len(parcels) == 1:
+                return [], error
+        # A process that dies cannot say which job it had reached, so they go one at a time.
+        results: list[bytes] = []
+        for parcel in parcels:
+            result, failure = self.run([parcel], deadline, name, client_folder)
+            results += result
+            if failure:
+                return results, failure
+        return results, None
+
     def close(self) -> None:
         self.pool.close()
         self.pool.machine.cache.prune()
@@ -103,19 +123,11 @@ def store(contents: dict[str, bytes]) -> None:
 def run(
     parcels: list[bytes], needs: Collection[str], seconds: float, name: str, client_folder: str
 ) -> Done | Lacking | None:
-    """Begins no job after `seconds`, or after one that raises. None: it was abandoned."""
+    """Stops after about `seconds`, or at a job that raises. None: it was abandoned."""
     with contextlib.suppress(_Abandoned), _process() as process:
         if missing := process.lacking(needs):
             return Lacking(missing)
-        began, results, error = time.monotonic(), [], None
-        for parcel in parcels:
-            try:
-                results.append(process.pool.call(unpack.run, parcel, name, client_folder))
-            except _Abandoned:
-                raise
-            except Exception as raised:
-                error = raised
-            if error or time.monotonic() - began > seconds:
-                break
+        began = time.monotonic()
+        results, error = process.run(parcels, began + seconds, name, client_folder)
         return Done(results, error, time.monotonic() - began)
     return None

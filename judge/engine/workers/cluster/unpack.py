@@ -1,4 +1,4 @@
-"""Runs a parcel, in one of the judge's own processes on a worker. Unpickling it calls these.
+"""Runs parcels, in one of the judge's own processes on a worker. Unpickling one calls these.
 
 Each program gets a folder of the cache, which holds its files under the whole paths that they
 have on the client. So they still find each other, and a path is the client's without the folder.
@@ -9,6 +9,7 @@ import io
 import os
 import pickle
 import re
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,7 +24,7 @@ from judge.model.problem import Test
 from judge.model.results import TestResult
 from judge.process import confine
 from judge.process.command import Hidden
-from judge.programs import build
+from judge.programs import build, observation
 from judge.programs.cache import digest
 from judge.programs.executable import BuildRequest, Executable
 from judge.programs.functions import Function
@@ -46,7 +47,18 @@ class Unfit(JudgeError):
     key = ""  # of what it could not unpack
 
 
-def run(parcel: bytes, machine: str, client_folder: str) -> bytes:
+def run(parcels: list[bytes], deadline: float, machine: str, client_folder: str) -> list[bytes]:
+    """The results of the first jobs: one at least, and no other is begun after `deadline`."""
+    results = []
+    for parcel in parcels:
+        results.append(_result(parcel, machine, client_folder))
+        # A process that was observed, for a build, is replaced before it times more solutions.
+        if time.monotonic() > deadline or observation.report().observed:
+            break
+    return results
+
+
+def _result(parcel: bytes, machine: str, client_folder: str) -> bytes:
     """The job's result, pickled, with the machine's name and the client's paths in it."""
 
     def test(result: TestResult) -> TestResult:

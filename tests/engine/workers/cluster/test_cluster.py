@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import math
+import operator
 import os
 import shutil
 import signal
@@ -17,8 +19,10 @@ from support import PATIENT, ROOT, Desk, needs
 from judge.engine.workers.cluster import machines
 from judge.engine.workers.cluster.parcel import Packer
 from judge.model import problem
+from judge.model.errors import ConfigError, ProblemError
 
 pytest.importorskip("distributed")
+from judge.engine.workers.cluster import connection
 from judge.engine.workers.cluster.executor import Cluster
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -99,11 +103,12 @@ class Network:
     def address(self):
         return self.logged("scheduler", "Scheduler at:")
 
-    def join(self, *names, **env):
-        for name in names:
+    def join(self, **workers):
+        """By name, with what each has in its environment."""
+        for name, env in workers.items():
             options = ["--name", name, "--nthreads", "1", "--no-nanny"]
             self.start(name, "worker", self.address, *options, **env)
-        for name in names:
+        for name in workers:
             self.logged(name, "Registered to:")
 
     def kill(self, name):
@@ -130,7 +135,7 @@ def network(tmp_path_factory):
     with contextlib.closing(Network(tmp_path_factory.mktemp("network"))) as network:
         if not network.hiding:
             pytest.skip("this system cannot hide a folder from a process")
-        network.join("ann", "bob")
+        network.join(ann={}, bob={})
         yield network
 
 
@@ -180,23 +185,78 @@ def test_the_results_are_the_local_ones(network, client):
 
 
 @pytest.mark.slow
-def test_a_class(network, client):
-    client.files({"class/eve/double.py": FILES["wrong.py"], "class/ian/double.py": "print(0)"})
-    result = client.judge("grade", "class", "--cluster", network.address, "--json")
-    assert [person["total"] for person in result.json["people"]] == [30, 0]
-    assert '"machine": "ann"' in result.out
+@needs("javac")
+def test_a_class_on_a_scored_problem_with_graders(network, client):
+    client.files(
+        {
+            "problems.yaml": """
+                problems:
+                  pick:
+                    objective: max
+                    tests: picks
+                    checker: score.py
+                    grader: {python: jury/main.py, java: jury/Main.java}
+            """,
+            "score.py": "def check(input, output):\n    return output.int(0, input.int())",
+            "picks/1.in": "40\n",
+            "picks/2.in": "400\n",
+            "jury/main.py": "from pick import pick\nprint(pick())",
+            "jury/Main.java": "class Main { public static void main(String[] a) { System.out.println(pick.pick()); } }",
+            "class/eve/pick.py": "def pick(): return 80",
+            "class/ian/pick.java": "class pick { static int pick() { return 20; } }",
+        }
+    )
+    words = ("grade", "class", "--cluster", network.address, "--html", "marks.html", "--json")
+    people = client.judge(*words).json["people"]
+    assert [person["total"] for person in people] == [50, 62.5]
+    solutions = [person["cells"][0]["solution"] for person in people]
+    assert machines_of({"solutions": solutions}) <= {"ann", "bob"}
+    failed_on = solutions[0]["tests"][0]["machine"]
+    assert f"(run on {failed_on})" in (client.path / "marks.html").read_text()
+
+
+@pytest.fixture
+def cluster(network, context):
+    with contextlib.closing(Cluster(network.address, None, context.pool, context.note)) as cluster:
+        until(lambda: len(cluster.fit_workers()) == 2)
+        yield cluster
 
 
 @pytest.mark.slow
-def test_files_travel_once(network, client, context, monkeypatch):
+def test_a_later_map_begins_with_the_chunks_that_the_last_one_reached(cluster, monkeypatch):
+    def recorded(worker, parcels, seconds):
+        chunks.append(len(parcels))
+        return timeless(run(worker, parcels, math.inf))
+
+    async def timeless(work):
+        return (await work)._replace(seconds=0)
+
+    chunks, run = [], cluster.connection.run
+    monkeypatch.setattr(cluster.connection, "run", recorded)
+    assert list(cluster.map(abs, zip(range(100)))) == list(range(100))
+    assert chunks[:2] == [1, 1]
+    chunks.clear()
+    assert list(cluster.map(abs, zip(range(20)))) == list(range(20))
+    assert chunks == [10, 10]
+
+
+@pytest.mark.slow
+def test_a_job_that_ends_its_process_is_told_from_the_rest_of_its_chunk(cluster):
+    cluster.chunk_sizes[operator.call] = 3
+    results = cluster.map(operator.call, [*[(abs, n) for n in range(5)], (os._exit, 1)])
+    assert [next(results) for _ in range(5)] == list(range(5))
+    with pytest.raises(ProblemError, match="died twice"):
+        next(results)
+
+
+@pytest.mark.slow
+def test_files_travel_once(cluster, client, monkeypatch):
     sent, content = [], Packer.content
     monkeypatch.setattr(Packer, "content", lambda *args: sent.append(args[1]) or content(*args))
     data = LARGE.encode() * 3
     tests = [(problem.Test("t", client.write(f"{n}.in", data), verbatim=True),) for n in range(20)]
-    with contextlib.closing(Cluster(network.address, None, context.pool, context.note)) as cluster:
-        until(lambda: len(cluster.fit_workers()) == 2)
-        for _ in range(2):
-            assert list(cluster.map(problem.Test.read_input, tests)) == [data] * 20
+    for _ in range(2):
+        assert list(cluster.map(problem.Test.read_input, tests)) == [data] * 20
     assert len(sent) == 2  # to each worker
 
 
@@ -230,8 +290,7 @@ def test_unfit_workers_are_named_and_not_used(network, client):
         (tools / name).symlink_to(shutil.which(name))
     client.files({"site/library.py": "", "needy.py": "import library\nprint(2 * int(input()))"})
     try:
-        network.join("newer", PYTHONPATH=str(other))
-        network.join("bare", PATH=str(tools))
+        network.join(newer={"PYTHONPATH": str(other)}, bare={"PATH": str(tools)})
         result = client.judge("run", "double", "right.c", "--cluster", network.address, "--json")
     finally:
         network.kill("newer")
@@ -299,11 +358,11 @@ def test_over_tls_a_worker_is_killed_and_another_joins_late(tmp_path):
         words = ("run", "double", "sleeps.py", "-t", "300s", "--no-confine", "--json")
         with desk.start(*words, "--cluster", network.address, env=tls) as process:
             try:
-                network.join("early")
+                network.join(early={})
                 until(reached.exists)
                 network.kill("early")
                 mark.unlink()
-                network.join("late")
+                network.join(late={})
                 out, err = process.communicate(timeout=200)
             finally:
                 process.kill()
@@ -323,14 +382,13 @@ def test_a_local_cluster(desk):
 
 
 @pytest.mark.slow
-def test_an_unreachable_scheduler(desk):
+def test_an_unreachable_scheduler(context, monkeypatch):
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{ours.getsockname()[1]}"
-        result = desk.judge("run", "astral", "--cluster", address)
-    assert result.code == 2
-    assert result.err.startswith(f"error: cannot reach a Dask scheduler at {address}: ")
-    assert result.err.count("\n") == 1
+        with pytest.raises(ConfigError, match=f"^cannot reach a Dask scheduler at {address}: .*$"):
+            Cluster(address, None, context.pool, context.note)
 
 
 def test_only_a_cluster_needs_dask(desk):

@@ -20,6 +20,8 @@ from judge.engine.workers.cluster import machines
 from judge.engine.workers.cluster.parcel import Packer
 from judge.model import problem
 from judge.model.errors import ConfigError, ProblemError
+from judge.programs import adapters, launcher
+from judge.programs.cache import Cache
 
 pytest.importorskip("distributed")
 from judge.engine.workers.cluster import connection
@@ -72,6 +74,8 @@ class Network:
         self.folder, self.env, self.processes = folder, env, {}
         self.client = folder / "client"
         self.client.mkdir()
+        self.first_cache = folder / "first-cache"  # what each machine begins with
+        self.first_cache.mkdir()
         hiding = [*HIDING, str(self.client)]
         can_hide = shutil.which("unshare") and not subprocess.run([*hiding, "true"]).returncode
         self.hiding = hiding if can_hide else []
@@ -79,7 +83,7 @@ class Network:
 
     def start(self, name, *words, **env):
         home = self.folder / name
-        home.mkdir()
+        shutil.copytree(self.first_cache, home)
         env = {"JUDGE_CACHE_DIR": str(home), "DASK_TEMPORARY_DIRECTORY": str(home), **env}
         with open(home / "log", "wb") as log:
             self.processes[name] = subprocess.Popen(
@@ -135,6 +139,11 @@ def network(tmp_path_factory):
     with contextlib.closing(Network(tmp_path_factory.mktemp("network"))) as network:
         if not network.hiding:
             pytest.skip("this system cannot hide a folder from a process")
+        # The judge's own helpers are compiled once, and not on each machine.
+        cache = Cache.open(network.first_cache)
+        launcher.setup(cache)
+        adapters.native(cache)
+        shutil.copytree(network.first_cache, network.client / "cache")
         network.join(ann={}, bob={})
         yield network
 

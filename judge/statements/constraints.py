@@ -50,7 +50,7 @@ class Gathering:
         names = self.names
         spelled = [f"len({names.of[f]}) == {names.count(f.length)}" for f in names.uses if f.length]
         stated = [fact for sentence in self.sentences for fact in self._trusted(sentence)]
-        self._keep([*map(Fact, spelled), *stated])
+        self._keep([*map(Fact, spelled), *_without_outweighed_signs(stated)])
         of_graph = self._add_graph_facts()
         borrowed = self._borrow() if self.trial.obstacle(self.lines) else []
         self._require_counts_above_zero()
@@ -216,6 +216,13 @@ class Gathering:
                 return False
         in_format, brings = sentence in self.format, self._brings_names(sentence)
         return unread.says_no_more(sentence, in_format, brings, self.kinds)
+
+
+def _without_outweighed_signs(facts: list[Fact]) -> list[Fact]:
+    """A formula's `0 <= n` counts for more than the words "positive integers"."""
+    from_zero = (re.match(r"0 <= ([\w, ]+?) <", fact.line) for fact in facts)
+    outweighed = {f"1 <= {name}" for found in from_zero if found for name in found[1].split(", ")}
+    return [fact for fact in facts if fact.kind != "sign" or fact.line not in outweighed]
 
 
 def _without_repeats(lines: list[str]) -> list[str]:

@@ -70,7 +70,7 @@ def read_document(source: str) -> Statement:
     bare = text.count("$") < 2
     if bare and "```" not in source and "</" not in source:
         text = source  # the exact blanks tell a copy's subscripts from its powers
-    parts, inputs, outputs = _parts(text)
+    parts, samples = _parts(text)
     bodies = ["\n".join(lines) for lines in parts.values()]
     _require_at_most(caps.STATEMENT_LINES, "lines", bodies)
     bodies, doubts = browser.with_formulas(bodies) if bare else (bodies, [])
@@ -84,8 +84,6 @@ def read_document(source: str) -> Statement:
     # Some archives put the whole statement in the legend, and then repeat its sections.
     repeated = {s for kind in ("input", "output") for s in sections[kind].sentences}
     sections["legend"].sentences = [s for s in sections["legend"].sentences if s not in repeated]
-    answers = outputs if len(outputs) == len(inputs) else [None] * len(inputs)
-    samples = list(dict.fromkeys((i, o) for i, o in zip(inputs, answers) if i))
     return Statement(_title(text), *_limits(text), sections, samples, doubts)
 
 
@@ -99,10 +97,11 @@ def _is_too_long(paragraph: str) -> bool:
     return len(paragraph) > 4000 or len(formulas) > 150 or any(len(f) > 500 for f in formulas)
 
 
-def _parts(text: str) -> tuple[dict[str, list[str]], list[str | None], list[str | None]]:
-    """The lines of each section, and the samples' inputs and outputs."""
+def _parts(text: str) -> tuple[dict[str, list[str]], list[tuple[str, str | None]]]:
+    """The lines of each section, and the samples."""
     parts: dict[str, list[str]] = {kind: [] for kind in _HEADINGS}
     samples: dict[str, list[list[str]]] = {"sample input": [], "sample output": []}
+    following: dict[int, list[str]] = {}  # the first output after that many inputs
     kind, fenced, target = "legend", False, parts["legend"]
     for line in text.split("\n"):
         label = re.match(r"```(input|output)", line)
@@ -123,12 +122,20 @@ def _parts(text: str) -> tuple[dict[str, list[str]], list[str | None], list[str 
             if kind in samples:
                 target = [line] if label else []
                 samples[kind].append(target)
+            if kind == "sample output":
+                following.setdefault(len(samples["sample input"]), target)
         elif not re.fullmatch(_COPY, line.strip(), re.IGNORECASE):
             target.append(line)
     inputs, outputs = samples.values()
     for lines in outputs:  # a promise may stand in an explanation
         parts["notes"] += lines[lines.index("```", 1) + 1 :] if "```" in lines[1:] else []
-    return parts, [_sample(s, False) for s in inputs], [_sample(s, True) for s in outputs]
+    if len(outputs) != len(inputs):  # an explanation may show other outputs
+        outputs = [following.get(number, []) for number in range(1, len(inputs) + 1)]
+        outputs = outputs if all(outputs) else [[] for _ in inputs]
+    pairs = [
+        (_sample(given, False), _sample(answer, True)) for given, answer in zip(inputs, outputs)
+    ]
+    return parts, list(dict.fromkeys((given, answer) for given, answer in pairs if given))
 
 
 def _sample(lines: list[str], explained: bool) -> str | None:

@@ -309,3 +309,17 @@ def test_the_samples_of_an_interactive_problem_are_no_tests():
 def test_no_break_spaces_are_spaces():
     text = (FIXTURES / "ropes.katex.txt").read_text(encoding="utf-8")
     assert read_statement(text.replace(" ", "\N{NO-BREAK SPACE}")) == read_statement(text)
+
+
+def test_other_outputs_in_an_explanation_leave_the_answers_whole():
+    blocks = [("input1", 2), ("output1", 4), ("output1", 5), ("input2", 3), ("output2", 6)]
+    text = "".join(f"```{label}\n{value}\n```\n" for label, value in blocks)
+    reading = read_statement(f"Solve it.\n## Input\n{N}\n## Output\nPrint it.\n{text}")
+    assert reading.samples == (("2\n", "4\n"), ("3\n", "6\n"))
+
+
+def test_a_formula_outweighs_the_word_positive():
+    told = (
+        r"The first line contains two positive integers $k, n$ ($1 \le k \le 9$, $0 \le n \le 9$)."
+    )
+    assert lines(prose(told, "2 3").constraints) == lines("1 <= k <= 9; 0 <= n <= 9")

@@ -24,7 +24,9 @@ class Traits(NamedTuple):
 def version() -> str:
     """By its code, since an installation from git keeps one number for many versions."""
     root = Path(__file__).parents[3]
-    paths = sorted(path for ending in ("py", "c", "h", "java") for path in root.rglob(f"*.{ending}"))
+    paths = sorted(
+        path for ending in ("py", "c", "h", "java") for path in root.rglob(f"*.{ending}")
+    )
     own = [path for path in paths if not path.is_relative_to(root / "bundled")]
     code = digest(*(path.read_bytes() for path in own))
     return f"judge {code[:8]} on Python {sys.version_info.major}.{sys.version_info.minor}"

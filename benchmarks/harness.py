@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 JUDGE = str(Path(sys.executable).with_name("judge"))
+WITHOUT = str(Path(__file__).absolute().with_name("without.py"))
 ADD = "#include <iostream>\nint main() { long long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n"
 
 
@@ -31,8 +32,15 @@ def write(name, text):
     Path(name).write_text(textwrap.dedent(text).lstrip("\n"))
 
 
-def judge(*words):
-    done = subprocess.run([JUDGE, *map(str, words), "--json"], capture_output=True)
+def judge_without(part):
+    """The command, less one of the parts in without.py."""
+    return [sys.executable, WITHOUT, part] if part else [JUDGE]
+
+
+def judge(*words, without=None):
+    done = subprocess.run(
+        [*judge_without(without), *map(str, words), "--json"], capture_output=True
+    )
     assert done.returncode in (0, 1), done.stderr.decode() + done.stdout.decode()[:2000]
     return json.loads(done.stdout)
 

@@ -1,9 +1,9 @@
 """How many wrong solutions `stress` finds with its defaults.
 
-    python real_bugs.py FOLDER [--against-itself] [--judge EXECUTABLE]
+    python real_bugs.py FOLDER [--against-itself] [--judge EXECUTABLE | --without PART] [OPTION...]
 
 Each case is a folder in FOLDER with wrong.EXT, mended.EXT and a problems.yaml, whose problem `p`
-has the mended one as its reference.
+has the mended one as its reference. The parts are in without.py, and other options go to `stress`.
 """
 
 import argparse
@@ -14,26 +14,17 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from harness import JUDGE, workshop
+from harness import judge_without, workshop
 
 
-def outcome(judge, case, against_itself):
+def outcome(judge, case, against_itself, options):
     with contextlib.chdir(shutil.copytree(case, case.name)):
         wrong = next(Path().glob("wrong.*"))
         if against_itself:
             shutil.copy(wrong.with_stem("mended"), wrong)
-        words = [
-            "stress",
-            "p",
-            wrong,
-            "--seed",
-            "1",
-            "--shrink-for",
-            "1ms",
-            "--no-diagnose",
-            "--json",
-        ]
-        result = json.loads(subprocess.run([judge, *words], capture_output=True).stdout)
+        words = ["stress", "p", wrong, "--shrink-for", "1ms", "--no-diagnose", "--json"]
+        done = subprocess.run([*judge, *words, "--seed", "1", *options], capture_output=True)
+    result = json.loads(done.stdout)
     verdict = (result.get("failure") or {}).get(
         "verdict", "error" if result.get("error") else "passed"
     )
@@ -45,11 +36,13 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", type=Path)
     parser.add_argument("--against-itself", action="store_true")
-    parser.add_argument("--judge", default=JUDGE)
-    options = parser.parse_args()
-    cases = sorted(options.folder.absolute().iterdir())
+    parser.add_argument("--judge")
+    parser.add_argument("--without")
+    given, options = parser.parse_known_args()
+    judge = [given.judge] if given.judge else judge_without(given.without)
+    cases = sorted(given.folder.absolute().iterdir())
     with workshop():
-        print(dict(Counter(outcome(options.judge, case, options.against_itself) for case in cases)))
+        print(dict(Counter(outcome(judge, case, given.against_itself, options) for case in cases)))
 
 
 if __name__ == "__main__":

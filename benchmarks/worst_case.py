@@ -41,7 +41,8 @@ def verdict(path, version, options):
     file.write_text(SWITCHES[path.suffix].format(int(version == "fast")) + source)
     words = ["--input", input, "--constraints", constraints, "-t", LIMITS[path.suffix]]
     began, used = time.monotonic(), cpu_seconds()
-    found = judge("profile", file, *words, "--seed", options.seed, "--for", options.budget)
+    words += ["--seed", options.seed, "--for", options.budget]
+    found = judge("profile", file, *words, without=options.without)
     print(
         f"{path.name:<24}{version}  {found['verdict']:<4}"
         f"uniform {found['predicted_ms'] or 0:5.0f} ms, worst {found['worst']['cpu_ms']:5.0f} ms, "
@@ -58,6 +59,7 @@ def main():
     parser.add_argument("--for", dest="budget", default="20s")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--only", choices=["slow", "fast"])
+    parser.add_argument("--without", choices=["work_counts"])
     options = parser.parse_args()
     paths = chosen(options.programs)
     with workshop():

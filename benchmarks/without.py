@@ -1,0 +1,77 @@
+"""The `judge` command with one part of its search left out.
+
+    python without.py PART ARGUMENT...
+
+The workers are forks, so they inherit the change.
+"""
+
+import sys
+
+from judge import cli
+from judge.engine import feedback
+from judge.programs.tracing import source
+from judge.workflows.profile import work
+from judge.workflows.stress import exhaustion, guide, self_checks
+
+FIRST_DISTANCE = 32  # among a feature's details, as engine/feedback.py describes them
+
+
+def edit_traces(edit):
+    whole = feedback.trace
+
+    def trace(*args):
+        found = whole(*args)
+        return found and edit(found)
+
+    feedback.trace = trace
+
+
+def branches():
+    def edit(trace):
+        return trace._replace(features=[f for f in trace.features if f % 256 >= FIRST_DISTANCE])
+
+    edit_traces(edit)
+
+
+def comparisons():
+    def edit(trace):
+        features = [f for f in trace.features if f % 256 < FIRST_DISTANCE]
+        return trace._replace(features=features, comparisons=[])
+
+    edit_traces(edit)
+
+
+def constants():
+    source.constants = lambda *_: source.Constants()
+
+
+def answers():
+    feedback.kind_of_answer = lambda _: 2
+
+
+def all_feedback():
+    guide.Guide._assignments = lambda *_: []
+
+
+def smallest_inputs():
+    exhaustion.beginning = lambda *_: exhaustion.Enumeration(None)
+
+
+def checked_build():
+    self_checks.SelfChecks.failure = lambda _: None
+
+
+def uncounted(solution):
+    return None
+
+
+def work_counts():
+    work.counting = uncounted
+
+
+FEEDBACK = (branches, comparisons, constants, answers, all_feedback)
+PARTS = (*FEEDBACK, smallest_inputs, checked_build, work_counts)
+
+if __name__ == "__main__":
+    {part.__name__: part for part in PARTS}[sys.argv.pop(1)]()
+    cli.main()

@@ -47,7 +47,7 @@ def trace(built: BuiltProblem, code: Executable, input: bytes, confined: bool) -
             outcome = slot.run(args, limits, input)
     stderr = outcome.usage.stderr
     end = stderr.rfind(_END)
-    if end < 0 or outcome.usage.stopped:
+    if end < 0 or outcome.usage.stopped or outcome.usage.status:
         return None
     words = memoryview(stderr[end % 8 : end]).cast("q")
     features, pairs, events = words[-3:] if len(words) >= 3 else (-1, 0, 0)

@@ -43,6 +43,7 @@ class SavedFailure(NamedTuple):
     basis: Basis = "generated"
     provenance: Provenance | None = None  # None: the first release or a person saved it
     answered_by: str = ""  # the checksum of the reference that wrote the .ans
+    shown_by: str = ""  # as in `Failure`
 
 
 def failures_folder(problem: Problem) -> Path:
@@ -123,7 +124,10 @@ def read(input: Path) -> SavedFailure:
         programs = {role: Stamp(*map(str, pair)) for role, pair in record["programs"].items()}
         provenance = Provenance(programs, tuple(map(str, record["tests"])))
         saved = saved._replace(
-            basis=record["basis"], provenance=provenance, answered_by=record["answered_by"]
+            basis=record["basis"],
+            provenance=provenance,
+            answered_by=record["answered_by"],
+            shown_by=str(record.get("shown_by", "")),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise ConfigError(
@@ -139,9 +143,12 @@ def _test(name: str, input: Path) -> Test:
     return Test(name, input, answer if answer.is_file() else None, saved=True)
 
 
-def write_record(input: Path, basis: Basis, provenance: Provenance, answered_by: str) -> None:
+def write_record(
+    input: Path, basis: Basis, provenance: Provenance, answered_by: str, shown_by: str = ""
+) -> None:
     record = {"version": VERSION, "basis": basis, **provenance._asdict()}
-    data = json.dumps({**record, "answered_by": answered_by}).encode() + b"\n"
+    record |= {"answered_by": answered_by, "shown_by": shown_by}
+    data = json.dumps(record).encode() + b"\n"
     path = input.with_suffix(".json")
     if not path.is_file() or files.read(path) != data:
         files.write(path, data)
@@ -182,7 +189,8 @@ def save_failure(problem: Problem, failure: Failure, provenance: Provenance) -> 
         files.write(_original_path(path), original.input)
         original = original._replace(path=_original_path(path))
     reference = provenance.programs.get("reference")
-    write_record(path, failure.basis, provenance, reference.checksum if reference else "")
+    answered_by = reference.checksum if reference else ""
+    write_record(path, failure.basis, provenance, answered_by, failure.shown_by)
     write_answer(path, failure.answer)
     files.write(path, failure.input)  # last, as it is what makes the rest count
     return failure._replace(path=path, test=test_name(path), original=original)

@@ -146,7 +146,7 @@ class _Compiler(NamedTuple):
             linking += ["-Xlinker", path]
         traced = self.recipe.request.traced
         if traced and (tracer := adapters.tracer(self.cache)):
-            linking += ["-Xlinker", str(tracer)]
+            linking += ["-Xlinker", str(tracer), "-Wl,--wrap=_exit,--wrap=_Exit"]
         if traced or "-g" in self.recipe.source.flags:  # a debugger needs the symbols too
             linking = [word for word in linking if word != "-s"]
         outcome = self._attempt([*common, *header, *linking])

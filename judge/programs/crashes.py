@@ -29,6 +29,7 @@ _ADDRESS = {
     "stack-buffer-underflow": "out-of-bounds access to a local array",
     "dynamic-stack-buffer-overflow": "out-of-bounds access to a local array",
     "global-buffer-overflow": "out-of-bounds access to a global array",
+    "container-overflow": "access beyond a vector's size",
     "heap-use-after-free": "use after free",
     "stack-use-after-scope": "use of a local after its scope",
     "stack-use-after-return": "use of a local after its function returned",

@@ -27,6 +27,7 @@ _counts: list[int] = []
 _held: list[Any] = [None]
 _nearest: dict[tuple[int, bool], int] = {}
 _pairs: list[int] = []
+_real_exit = os._exit
 
 
 def _left(value: Any) -> Any:
@@ -87,11 +88,17 @@ def transformed(source: bytes) -> Any:
 
 def install() -> None:
     vars(builtins).update(_judge_counts=_counts, _judge_left=_left, _judge_right=_right)
+    vars(os).update(_exit=_exit)
 
 
 def begin() -> None:
     sys.setrecursionlimit(sys.getrecursionlimit() + 5)  # for the calls that were added
     atexit.register(_write_trace)
+
+
+def _exit(status: int) -> None:
+    _write_trace()
+    _real_exit(status)
 
 
 def _write_trace() -> None:

@@ -60,6 +60,8 @@ void __sanitizer_cov_trace_switch(int64_t value, int64_t *cases) {
 }
 
 __attribute__((destructor(101))) static void write_trace(void) {
+    static int is_written;
+    if (is_written++) return;
     int size = 0;
     for (int i = 0; i < site_count; i++) {
         int64_t base = (int64_t)used[i]->address << 8;
@@ -86,3 +88,10 @@ __attribute__((destructor(101))) static void write_trace(void) {
     __asm__ volatile("syscall" : "+a"(call) : "D"(2), "S"(trace), "d"(size * sizeof *trace)
                      : "rcx", "r11", "memory");
 }
+
+/* These two run no destructor, so the linker puts this in their place. */
+void __wrap__exit(int status) {
+    write_trace();
+    __asm__ volatile("syscall" : : "a"(231), "D"(status)); /* exit_group */
+}
+void __wrap__Exit(int status) { __wrap__exit(status); }

@@ -1,8 +1,9 @@
 """Runs a C or C++ solution's checked build on some of a search's inputs."""
 
 import contextlib
+import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
@@ -23,10 +24,16 @@ from judge.workflows.context import Context
 from judge.workflows.stress.guide import Guide
 from judge.workflows.stress.jobs import Candidate
 
-_SECONDS = 3.0  # for all
+_SECONDS = 3.0  # for all the small inputs
 _TIME_LIMIT = 0.3  # which a checked build gets five times
-_RANDOM, _EXPLORED, _LARGEST = 30, 50, 1  # inputs
+_RANDOM, _EXPLORED = 30, 50  # inputs
 _MOST_WARNINGS, _SHOWN = 3, 200
+
+
+class Findings(NamedTuple):
+    bad_write: Candidate | None
+    warnings: list[str]  # of other undefined behaviour
+    cut_short: bool  # a run ended at a bad access of another kind, which may hide a write
 
 
 class CheckedBuild(NamedTuple):
@@ -38,39 +45,47 @@ class CheckedBuild(NamedTuple):
         request = self.code.request
         source, own = request.source.path, recipe.plan(request, self.context.cache).own
         ownership = crashes.Ownership(source, own, (source.parent, *request.include))
-        return crashes.explain("c", _stderr(result), ownership)
+        report = _stderr(result)
+        if writes_out_of_bounds(result):  # and not whatever was undefined before that
+            report = report[report.rfind(b"==ERROR") :]
+        return crashes.explain("c", report, ownership)
 
-    def first_bad_write(self, guide: Guide) -> Candidate | None:
-        """It warns of any other undefined behaviour that it meets."""
+    def examine(self, guide: Guide, saved: Sequence[bytes]) -> Findings:
+        """It stops at the first write out of bounds."""
         context, deadline = self.context, time.monotonic() + _SECONDS
         context.progress("Trying the checked build")
         built = self.built.with_time(_TIME_LIMIT)
-        inputs = (one for one in self._inputs(guide) if time.monotonic() < deadline)
+        small = (one for one in self._small_inputs(guide) if time.monotonic() < deadline)
+        inputs = itertools.chain(saved, small, self._largest_inputs(guide))
         warnings: dict[str, str] = {}  # by place
+        cut_short = False
         with contextlib.closing(
             context.executor.map(_run, ((built, self.code, i) for i in inputs))
         ) as runs:
             for found in filter(None, runs):
                 explanation = self.explanation(found.result)
                 if explanation and writes_out_of_bounds(found.result):
-                    return found
+                    return Findings(found, [], cut_short)
+                if not _is_undefined(found.result):
+                    continue
+                cut_short |= b"AddressSanitizer" in _stderr(found.result)
                 place = explanation.partition(": ")[0]
-                if _is_undefined(found.result) and place and place not in warnings:
+                if place and place not in warnings:
                     warnings[place] = f"{explanation}, on {self._shown(found.input)}"
-        for text in list(warnings.values())[:_MOST_WARNINGS]:
-            context.warn(f"undefined behaviour, which a judge may or may not forgive: {text}")
-        return None
+        return Findings(None, list(warnings.values())[:_MOST_WARNINGS], cut_short)
 
-    def _inputs(self, guide: Guide) -> Iterator[Request | bytes]:
-        """Only valid ones, and the small ones first."""
+    def _small_inputs(self, guide: Guide) -> Iterator[Request | bytes]:
+        """Only valid ones."""
         built = self.built
         yield from guide.samples
         yield from (guide.request(n)._replace(squeeze=False) for n in range(_RANDOM))
         if built.can_validate:
             step = len(guide.entries) // _EXPLORED + 1
             yield from (entry.text for entry in guide.entries[::step])
-        largest = guide.request(FIRST_LARGEST)._replace(squeeze=False)
-        yield from (largest._replace(seed=largest.seed + n) for n in range(_LARGEST))
+
+    def _largest_inputs(self, guide: Guide) -> Iterator[Request]:
+        built, largest = self.built, guide.request(FIRST_LARGEST)._replace(squeeze=False)
+        yield largest
         if built.description and not built.generator:
             goals = spec(built, built.subtask(largest.subtask)).largest_goals
             yield from (largest._replace(goal=goal) for goal in goals[:2])

@@ -16,6 +16,9 @@ from judge.workflows.hidden_files import without_hidden
 # It goes on after undefined behaviour, to see what follows. The library's own checks are off, as
 # they do not tell a write from a read.
 _CHECKED = ("-O0", "-g1", "-w", "-fsanitize-recover=undefined", "-U_GLIBCXX_DEBUG")
+_VECTOR_SIZES = "-D_GLIBCXX_SANITIZE_VECTOR"
+# A bad read ends the program before a write that follows it, even the write of `a[n]++`.
+_WRITES_ONLY = "--param=asan-instrument-reads=0"
 
 
 def traced_request(code: Executable) -> BuildRequest | None:
@@ -23,11 +26,12 @@ def traced_request(code: Executable) -> BuildRequest | None:
     return code.request._replace(traced=True) if is_c else None
 
 
-def checked_request(code: Executable) -> BuildRequest | None:
+def checked_request(code: Executable, writes_only: bool = False) -> BuildRequest | None:
     if code.language.family != "c" or code.sanitized:
         return None
     source = code.request.source
-    source = source._replace(flags=(*source.flags, *_CHECKED))
+    scope = _WRITES_ONLY if writes_only else _VECTOR_SIZES
+    source = source._replace(flags=(*source.flags, *_CHECKED, scope))
     return code.request._replace(source=source, sanitize=True)
 
 

@@ -36,6 +36,7 @@ class Replay:
         self.context, self.problem, self.built = context, problem, built.started(Start.COLD)
         self.solution, self.subtask, self.provenance = solution, subtask, provenance
         self.count = 0
+        self.for_self_checks: list[bytes] = []  # which alone showed that these fail
 
     def first_failure(self) -> Failure | None:
         """One that only an edited input shows is left for the search to find again."""
@@ -43,7 +44,7 @@ class Replay:
             self.context.progress("Replaying saved failures", detail=saved.test.name)
             if failure := self._failure(saved):
                 return failure
-        if self.count:
+        if self.count and not self.for_self_checks:
             self.context.note(f"the saved failures pass now ({self.count})")
         return None
 
@@ -57,6 +58,8 @@ class Replay:
         if judged:
             self.count += 1
             self._bring_up_to_date(saved, judged)
+        if saved.shown_by and (vouched := whole if doubtful else small):
+            self.for_self_checks.append(vouched.input)
         failed = [failure for failure in judged if failure.result.verdict != Verdict.AC]
         if not failed or (doubtful and whole not in failed):
             return None
@@ -130,4 +133,4 @@ class Replay:
                     failures.write_answer(path, answer)
                 answered_by = programs["reference"].checksum
             now = self.provenance._replace(programs=programs)
-            failures.write_record(saved.path, saved.basis, now, answered_by)
+            failures.write_record(saved.path, saved.basis, now, answered_by, saved.shown_by)

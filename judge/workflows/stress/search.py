@@ -76,6 +76,7 @@ class _Stress:
         self.interrupted = False
         self.stored_tests = 0  # that were run
         self.samples: list[bytes] = []  # that it has passed
+        self.for_self_checks: list[bytes] = []
         self.unreached: tuple[int, ...] | None = None
 
     @property
@@ -100,7 +101,7 @@ class _Stress:
         if not built.reference and not built.can_check_alone:
             context.warn(
                 "answers are not checked, as there is no reference (--brute) or checker: "
-                "only RE, TLE and MLE can be found"
+                "only crashes, broken limits and answers that contradict each other can be found"
             )
         self.subtask = built.subtask(self.budget.subtask)
 
@@ -133,6 +134,7 @@ class _Stress:
             )
         replay = Replay(context, self.problem, built, solution, self.subtask, self.provenance)
         failure = replay.first_failure()
+        self.for_self_checks = replay.for_self_checks
         self.stored_tests = replay.count or (1 if failed else 0)
         return failure or (self.of_sample(failed) if failed else None)
 
@@ -166,10 +168,18 @@ class _Stress:
                     guide,
                     self.shrunk,
                     budget.shrink_seconds,
+                    self.for_self_checks,
                 )
                 failure = checks.failure()
             if not failure and time.monotonic() < deadline and not tests.is_over(budget.tests):
                 failure = self.searched_until(deadline, lambda: False)
+            if (
+                not failure
+                and tests.is_exhaustive
+                and self.tally.unchecked
+                and self.built.reference
+            ):
+                failure = self.searched_patiently(deadline, builds)
         if failure:
             return self.saved(failure._replace(generated=not failure.shown_by))
         self.searched = time.monotonic() - self.began
@@ -186,6 +196,23 @@ class _Stress:
             self.built = self.built._replace(kept_cold=self.tests.kept_cold)
             return self.counterexample(found, "")
         return None
+
+    def searched_patiently(self, deadline: float, builds: InnerBuilds) -> Failure | None:
+        """Every input has been tried, so the time that is left can go to a slow reference."""
+        seconds = min((deadline - time.monotonic()) / 3, self.built.program_time)
+        if seconds < 2 * self.reference.allowance.seconds or self.budget.tests:
+            return None
+        first = self.tests, self.reference
+        self.reference = ReferenceBudget(seconds)
+        self.tests = RandomTests(self.context, "Stress", self.request, self.reference)
+        self.tests.guide = Guide(self.built, self.solution, self.request, self.samples, builds)
+        failure = None
+        try:
+            failure = self.searched_until(deadline, lambda: False)
+        finally:
+            if not failure and (self.tally.unchecked or not self.tests.is_exhaustive):
+                self.tests, self.reference = first
+        return failure
 
     def unedited_failure(self) -> tuple[Candidate | None, int]:
         """Also how many unedited inputs were checked."""

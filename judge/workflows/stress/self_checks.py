@@ -1,12 +1,14 @@
 """What a solution's own runs show, whatever the right answers are: a write out of bounds, and
 answers that change with the build or with the cases that come before."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem, Program
+from judge.engine.evaluate import EXCERPT
 from judge.engine.problem_programs import spec
-from judge.engine.reference import ReferenceBudget
+from judge.engine.reference import Allowance, ReferenceBudget
 from judge.inputs.sample import Request
 from judge.model.errors import ProblemError
 from judge.model.problem import Comparison, Problem
@@ -19,7 +21,7 @@ from judge.workflows.context import Context
 from judge.workflows.stress.checked_build import CheckedBuild, writes_out_of_bounds
 from judge.workflows.stress.guide import Guide
 from judge.workflows.stress.inner_builds import checked_request
-from judge.workflows.stress.jobs import Candidate
+from judge.workflows.stress.jobs import Candidate, judge_input
 from judge.workflows.stress.random_tests import RandomTests
 
 _SECONDS = 2.0  # for each way of answering
@@ -35,6 +37,7 @@ class _SecondOpinion(NamedTuple):
     built: BuiltProblem
     tests: int
     source: str  # of its answers
+    hint: str
 
 
 class SelfChecks(NamedTuple):
@@ -45,34 +48,48 @@ class SelfChecks(NamedTuple):
     guide: Guide
     shrink: Shrink
     shrink_seconds: float
+    saved: Sequence[bytes]  # inputs that these checks have failed before
 
     def failure(self) -> Failure | None:
-        solution = self.solution
-        checked = self.guide.builds.result(checked_request(solution), solution, self.built)
-        if checked and (failure := self._bad_write(checked)):
+        checked = self._checked_build()
+        if checked and (failure := self._undefined_behaviour(checked)):
             return failure
         for opinion in self._second_opinions(checked):
             if failure := self._disagreement(opinion):
                 return failure
         return None
 
-    def _bad_write(self, checked: Executable) -> Failure | None:
-        cold = self.built.started(Start.COLD)
-        build = CheckedBuild(self.context, cold, checked)
-        if (found := build.first_bad_write(self.guide)) is None:
-            return None
+    def _checked_build(self, writes_only: bool = False) -> CheckedBuild | None:
+        request = checked_request(self.solution, writes_only)
+        code = self.guide.builds.result(request, self.solution, self.built)
+        return code and CheckedBuild(self.context, self.built.started(Start.COLD), code)
+
+    def _undefined_behaviour(self, build: CheckedBuild) -> Failure | None:
+        """A write out of bounds is a failure, and anything else is a warning."""
+        found, warnings, cut_short = build.examine(self.guide, self.saved)
+        if not found and cut_short and (second := self._checked_build(writes_only=True)):
+            build, found = second, second.examine(self.guide, self.saved).bad_write
+        if found and (failure := self._bad_write(build, found)):
+            return failure
+        for text in warnings:
+            self.context.warn(f"undefined behaviour, which a judge may or may not forgive: {text}")
+        return None
+
+    def _bad_write(self, build: CheckedBuild, found: Candidate) -> Failure | None:
         # Shrinking may turn the write into a read on the same line.
         for seconds in (self.shrink_seconds, 0):
-            failure = self.shrink(cold, checked, found, seconds)
+            failure = self.shrink(build.built, build.code, found, seconds)
             if writes_out_of_bounds(failure.result) and not failure.flaky:
                 explanation = build.explanation(failure.result)
                 message = f"writes out of bounds in the checked build: {explanation}"
-                return failure._replace(
-                    result=failure.result._replace(message=message), shown_by="checked build"
-                )
+                evidence = failure.result.evidence
+                assert evidence
+                evidence = evidence._replace(stderr=evidence.stderr.partition(b"Shadow bytes")[0])
+                result = failure.result._replace(message=message, evidence=evidence)
+                return failure._replace(result=result, shown_by="checked build")
         return None
 
-    def _second_opinions(self, checked: Executable | None) -> Iterator[_SecondOpinion]:
+    def _second_opinions(self, checked: CheckedBuild | None) -> Iterator[_SecondOpinion]:
         built = self.built
         if self.problem.reference or built.can_check_alone or not built.is_batch:
             return
@@ -82,9 +99,26 @@ class SelfChecks(NamedTuple):
 
         if built.description and spec(built).has_cases:
             alone = answering(self.solution)._replace(case_by_case=True)
-            yield _SecondOpinion(alone, 1000, "with each case alone")
+            yield _SecondOpinion(
+                alone, 1000, "with each case alone", "is something left from an earlier case?"
+            )
         if checked:
-            yield _SecondOpinion(answering(checked), 100, "in a checked build")
+            yield _SecondOpinion(
+                answering(checked.code),
+                100,
+                "in a checked build",
+                "is a variable used before it is set?",
+            )
+
+    def _saved_disagreement(self, built: BuiltProblem) -> Candidate | None:
+        cold, allowance = built.started(Start.COLD), Allowance(_SECONDS)
+        for input in self.saved:
+            _, found = self.context.executor.call(
+                judge_input, cold, self.solution, input, allowance, EXCERPT
+            )
+            if found.result.verdict == Verdict.WA:
+                return found
+        return None
 
     def _disagreement(self, opinion: _SecondOpinion) -> Failure | None:
         """Several answers may be right, so it is a failure only if a comparison was named."""
@@ -99,7 +133,9 @@ class SelfChecks(NamedTuple):
 
         tests = RandomTests(self.context, "Comparing it with itself", request, ReferenceBudget(1.0))
         try:
-            found = tests.first_failure(built, solution, _SECONDS, opinion.tests)
+            found = self._saved_disagreement(built) or tests.first_failure(
+                built, solution, _SECONDS, opinion.tests
+            )
             if not found or found.result.verdict != Verdict.WA:
                 return None
             built = built._replace(kept_cold=tests.kept_cold)
@@ -108,10 +144,15 @@ class SelfChecks(NamedTuple):
             return None
         if failure.result.verdict != Verdict.WA or failure.flaky:
             return None
+        if built.case_by_case and _differ_in_framing(built, failure):
+            self.context.note("it prints lines around its cases, so they are not compared alone")
+            return None
         named = any(isinstance(checker, Comparison) for checker in problem.checkers)
         if named and not problem.caveats.several_answers:
             message = f"it answers otherwise {opinion.source}: {failure.result.message}"
-            result = failure.result._replace(message=message)
+            evidence = failure.result.evidence
+            evidence = evidence and evidence._replace(hint=opinion.hint)
+            result = failure.result._replace(message=message, evidence=evidence)
             # That answer may be as wrong as the output, so it is not one to save.
             return failure._replace(result=result, answer=None, original=None, shown_by="itself")
         texts = (failure.input, failure.output.strip(), (failure.answer or b"").strip())
@@ -121,3 +162,24 @@ class SelfChecks(NamedTuple):
             "one answer is right, --checker tokens makes this a failure"
         )
         return None
+
+
+def _differ_in_framing(built: BuiltProblem, failure: Failure) -> bool:
+    """Whether the cases' outputs differ together and alone only in blanks, in a line between each
+    two, or in a heading or an ending that is printed once."""
+    cases = len(spec(built).cases(failure.input) or ())
+    together, alone = (
+        [line.strip() for line in text.splitlines() if line.strip()]
+        for text in (failure.output, failure.answer or b"")
+    )
+    counts = {line: (together.count(line), alone.count(line)) for line in {*together, *alone}}
+    framing = {
+        line
+        for line, both in counts.items()
+        if both in ((cases - 1, 0), (1, cases)) and not re.search(rb"\d", line)
+    }
+    together, alone = (
+        [line for line in lines if line not in framing] for lines in (together, alone)
+    )
+    answers = b" ".join(together).split()
+    return len(answers) >= cases and answers == b" ".join(alone).split()

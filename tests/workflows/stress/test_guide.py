@@ -11,7 +11,7 @@ POWERS = {"input": "b", "constraints": "1 <= b <= 10^18"}
 BRUTE = "b = int(input())\nprint(next((a for a in range(1, 20) if a**a + 5 == b), -1))\n"
 IN_C = """
 #include <stdio.h>
-int main(void) {
+void _Exit(int); int main(void) {
     long long b;
     if (scanf("%lld", &b) != 1) {
         puts("no input");
@@ -39,7 +39,8 @@ def stress(solution, **options):
 
 
 def test_a_computed_value_is_found_on_the_same_test_for_any_number_of_workers(folder):
-    folder.files({"brute.py": BRUTE, "my.py": BRUTE.replace("20", "15")})
+    hasty = BRUTE + "import os, sys\nsys.stdout.flush()\nos._exit(0)\n"  # which skips `atexit`
+    folder.files({"brute.py": hasty, "my.py": hasty.replace("20", "15")})
     found = []
     for jobs in (1, 3):
         result = stress("my.py", jobs=jobs, **POWERS)
@@ -54,7 +55,8 @@ def test_a_computed_value_is_found_on_the_same_test_for_any_number_of_workers(fo
 def test_the_same_in_c_and_then_its_unreached_lines(folder):
     folder.files({"brute.c": IN_C.replace("LIMIT", "16"), "my.c": IN_C.replace("LIMIT", "15")})
     assert stress("my.c", **POWERS)["failure"]["input"] == f"{15**15 + 5}\n"
-    folder.write("my.c", IN_C.replace("LIMIT", "16"))
+    hasty = IN_C.replace('puts("-1");', 'puts("-1"); fflush(stdout); _Exit(0);')
+    folder.write("my.c", hasty.replace("LIMIT", "16"))
     result = stress("my.c", count=2000, **POWERS)
     assert result["ok"]
     assert {5} <= set(result["unreached_lines"]) <= {5, 6}
@@ -107,6 +109,19 @@ def test_a_small_space_is_covered_whole(folder, layout, constraints, inputs):
     folder.files({"brute.py": "print(1)", "my.py": "print(1)"})
     result = stress("my.py", input=layout, constraints=constraints)
     assert (result["exhaustive"], result["distinct_inputs"]) == (True, inputs)
+
+
+@pytest.mark.slow
+def test_a_slow_reference_gets_the_time_that_a_small_space_leaves(folder):
+    slow = (
+        "import time\nn = int(input())\nwhile n == 3 and time.process_time() < 1.2: pass\nprint(n)"
+    )
+    folder.files({"brute.py": slow, "my.py": "n = int(input())\nprint(n + (n == 3))"})
+    words = ["--input", "n", "--constraints", "1 <= n <= 3", "--for", "100s", "--shrink-for", "1ms"]
+    result = folder.judge(
+        "stress", "my.py", *words, "--no-diagnose", "--seed", 1, "-j", 1, "--json"
+    )
+    assert result.json["failure"]["input"] == "3\n"
 
 
 def test_a_large_space_is_not_called_covered(folder):

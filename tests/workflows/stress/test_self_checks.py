@@ -46,6 +46,8 @@ def test_a_case_that_depends_on_those_before_it(desk):
     ]
     assert (failure["verdict"], len(failure["input"].split())) == ("WA", 5)
     assert not list(desk.path.rglob("*.ans"))  # nothing says that the other answer is right
+    again = desk.judge("stress", "my.py", *CASES, *QUICKLY, "-n", 1, "--checker", "tokens")
+    assert again.code == 1 and "pass now" not in again.err
 
     desk.write("my.py", LEAKS.replace("|=", "="))
     mended = desk.judge("stress", "my.py", *CASES, *QUICKLY, "--checker", "tokens")
@@ -55,12 +57,60 @@ def test_a_case_that_depends_on_those_before_it(desk):
 
 @needs("gcc")
 def test_a_write_out_of_bounds_fails_under_a_right_answer(desk):
-    desk.files({"my.c": in_c(size=100), "brute.py": "print(input())"})
+    desk.files({"my.c": in_c(size=100, type="int"), "brute.py": "print(input())"})
     result = desk.judge("stress", "my.c", *ARRAY, *QUICKLY[:4], "--shrink-for", "1s")
     assert result.code == 1
     assert "RE: writes out of bounds in the checked build" in result.out
-    assert "my.c:10" in result.out
+    assert "global array at my.c:10" in result.out  # and not the overflow before it
     assert "--sanitize" in result.out
+    assert "Shadow" not in result.out
+
+    small = ["--seed", 2, "-n", 1, "--shrink-for", "1ms", "--no-diagnose"]
+    again = desk.judge("stress", "my.c", *ARRAY, *small)
+    assert again.code == 1 and "pass now" not in again.err
+
+
+@needs("gcc")
+@pytest.mark.slow
+@pytest.mark.parametrize("statement", ["a[i]++;", "sum += a[i - 2]; a[i] = x;"])
+def test_a_bad_read_does_not_hide_a_bad_write(desk, statement):
+    program = in_c(size=100).replace("a[i] = x;", statement)
+    desk.files({"my.c": program, "brute.py": "print(input())"})
+    result = desk.judge("stress", "my.c", *ARRAY, *QUICKLY, "--shrink-for", "1ms")
+    assert result.code == 1
+    assert "writes out of bounds" in result.out and "my.c:10" in result.out
+
+
+@needs("g++")
+@pytest.mark.slow
+def test_a_vector_that_is_used_beyond_its_size_is_a_warning(desk):
+    program = in_c().replace("int a[101], ", "#include <vector>\nstd::vector<int> a; int ")
+    program = program.replace("int n;", "int n; a.reserve(200);")
+    desk.files({"my.cpp": program, "brute.py": "print(input())"})
+    result = desk.judge("stress", "my.cpp", *ARRAY, *QUICKLY)
+    assert result.code == 0
+    assert "access beyond a vector's size at my.cpp:11" in result.err
+
+
+@pytest.mark.parametrize(
+    ("checker", "frame"),
+    [
+        ("exact", r'print("\n\n".join(answers))'),
+        ("tokens", r'print("\n---\n".join(answers))'),
+        ("tokens", r'print("Sums:", *answers, "END OF OUTPUT", sep="\n")'),
+    ],
+)
+def test_lines_around_the_cases_are_no_contradiction(desk, checker, frame):
+    desk.write("my.py", f"answers = [input() + input()[0] for _ in range(int(input()))]\n{frame}")
+    result = desk.judge("stress", "my.py", *CASES, *QUICKLY, "--checker", checker)
+    assert result.code == 0
+    assert "prints lines around its cases" in result.err
+
+
+@pytest.mark.parametrize("slip", ["print('Yes'); break", "print('No' if case else 'Yes')"])
+def test_words_that_go_missing_or_change_are_a_contradiction(desk, slip):
+    desk.write("my.py", f"for case in range(int(input())):\n    {slip}")
+    assert desk.judge("stress", "my.py", *CASES, *QUICKLY, "--checker", "tokens").code == 1
 
 
 @needs("gcc")

@@ -146,7 +146,8 @@ _ALL = {
     "protocol": click.option(
         "--protocol",
         type=click.Choice(["testlib", "icpc", "boj", "atcoder"]),
-        help="How those programs are called (default testlib); boj is input answer output.",
+        help="How a checker, interactor or validator is called (default testlib); boj is input "
+        "answer output, and atcoder is for its vis and tester.",
     ),
     "language": click.option(
         "-l", "--language", metavar="NAME", help="The solutions' language, such as pypy."
@@ -166,7 +167,7 @@ _ALL = {
         "--jobs",
         type=click.IntRange(1, 1024),
         metavar="N",
-        help="Tests at a time (default: the usable cores).",
+        help="Tests at a time (default: the usable cores, or a cluster's).",
     ),
     "json": click.option("--json", "json", is_flag=True, help="Print one JSON document instead."),
 }

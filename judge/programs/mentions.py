@@ -105,7 +105,7 @@ class Mentions:
         names = _names(_QUOTED, read)
         if shell:
             names += _names(_WORD, read)
-        if shell or re.search(_LOCATES_ITSELF, text):
+        if shell or locates_itself(text):
             near += map(os.path.dirname, tuple(near))
             names += [name[1:] for name in names if name.startswith("/")]
         else:
@@ -134,6 +134,11 @@ def _inside(folder: str, name: str) -> str:
     if ".." in name and os.path.realpath(folder) != folder:
         path = os.path.join(os.path.realpath(folder), name)
     return os.path.normpath(path)
+
+
+def locates_itself(source: bytes) -> bool:
+    """Then it may open files near it by names that it works out."""
+    return bool(re.search(_LOCATES_ITSELF, source))
 
 
 def imported(source: bytes) -> list[str]:

@@ -37,6 +37,12 @@ class Interrupted(KeyboardInterrupt):
         self.so_far = so_far
 
 
+class CutShort(ConfigError):
+    """The same for an error, such as the loss of a cluster."""
+
+    so_far: RunResult
+
+
 def run(
     context: Context, target: Target, options: Options, selection: Selection, show: Show = None
 ) -> RunResult:
@@ -118,12 +124,16 @@ def _scored(
     scored = ScoredRun(context, problem, built, running)
     try:
         scored.judge(test_set, lambda tests: _judge(problem, running, tests))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, ConfigError) as stop:
         done = [test for test in test_set.tests if all(test.name in r.results for r in running)]
         if not done:
             raise
         result = _result(problem, built, test_set, runs, done)._replace(interrupted=True)
-        raise Interrupted(scored.with_scoreboard(result)) from None
+        if isinstance(stop, KeyboardInterrupt):
+            raise Interrupted(scored.with_scoreboard(result)) from None
+        error = CutShort(str(stop))
+        error.so_far = scored.with_scoreboard(result)
+        raise error from None
     return scored.with_scoreboard(_result(problem, built, test_set, runs, test_set.tests))
 
 

@@ -1,6 +1,7 @@
 """`judge run` on a scored problem: solutions take turns, and best scores are kept as they come."""
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from judge.workflows.testset import TestSet
 
 # Short turns give each solution the same machine over a long run, and leave a comparison at
 # Ctrl-C. Workers wait for each other at the end of a turn, so it should not be very short.
-_TURN = 20  # tests for each worker
+_TURN_SECONDS, _LONGEST_TURN = 5.0, 20  # for each solution; tests for each worker
 
 
 class ScoredRun:
@@ -41,7 +42,7 @@ class ScoredRun:
         tests: list[Test] = []
         planned = len(test_set.planned_names)
         try:
-            for tests in _turns(test_set, _TURN * self.context.executor.jobs):
+            for tests in self._turns(test_set):
                 # A saved failure is judged, but is too unlike a contest's tests to be compared on.
                 self._keys |= {test.name: self._key(test) for test in tests if not test.saved}
                 with self._overall_progress(planned):
@@ -52,6 +53,19 @@ class ScoredRun:
         except BaseException:
             self._remember(tests)
             raise
+
+    def _turns(self, test_set: TestSet) -> Iterator[list[Test]]:
+        """In the plan's order, not by size, so that the tests before a Ctrl-C are a fair sample."""
+        places = {name: place for place, name in enumerate(test_set.planned_names)}
+        each = 1  # tests for a worker
+        for stage in test_set.stages():
+            tests = sorted(stage, key=lambda test: places[test.name])
+            while tests:
+                size, began = each * self.context.executor.jobs, time.monotonic()
+                yield tests[:size]
+                tests = tests[size:]
+                if time.monotonic() - began < _TURN_SECONDS * len(self.runs) / 2:
+                    each = min(2 * each, _LONGEST_TURN)
 
     def with_scoreboard(self, result: RunResult) -> RunResult:
         if result.error:
@@ -140,15 +154,6 @@ class ScoredRun:
             yield
         finally:
             self.context.listener = listener
-
-
-def _turns(test_set: TestSet, size: int) -> Iterator[list[Test]]:
-    """In the plan's order and not by size, so that the tests before a Ctrl-C are a fair sample."""
-    places = {name: place for place, name in enumerate(test_set.planned_names)}
-    for stage in test_set.stages():
-        tests = sorted(stage, key=lambda test: places[test.name])
-        for start in range(0, len(tests), size):
-            yield tests[start : start + size]
 
 
 def _scorer_key(programs: list[Program]) -> str:

@@ -150,6 +150,19 @@ def test_ctrl_c_gives_the_result_so_far_and_keeps_every_score(desk):
     assert sorted(line["score"] for line in stored(desk)) == list(range(1, 23))
 
 
+def test_ctrl_c_gives_a_comparison_soon_after_the_start(desk):
+    desk.files({f"seeds/{n:04}.txt": f"{n + 1}\n" for n in range(22)})
+    desk.write("waits.sh", f"read n; [ $n = 3 ] && touch {desk.path}/late && sleep 30; echo 1")
+    words = ("waits.sh", "all.sh", *LOOSE, "--tests", "seeds", "-j", 1, "-t", "60s", "--no-confine")
+    with desk.start("run", "pick", *words) as process:
+        while process.poll() is None and not (desk.path / "late").exists():
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        document = json.loads(process.communicate(timeout=60)[0])
+    assert document["interrupted"]
+    assert [one["tests"][0]["score"] for one in document["solutions"]] == [1, 1]
+
+
 def test_time_outs_skip_no_test(desk):
     desk.files({f"in/{n:04}.txt": f"{n + 1}\n" for n in range(5)})
     desk.write("slow.sh", "read n; for ((i = 0; n < 5 && i < 10000000; i++)); do :; done; echo $n")
@@ -213,7 +226,7 @@ def test_the_other_commands(desk):
     assert "higher scores are better" in desk.judge("show", "pick").out
     assert "no place for an objective" in desk.judge("export", "pick").err
     desk.write("class/ann/pick.sh", "echo 1")
-    assert "valid outputs earn full points" in desk.judge("grade", "class").err
+    assert "100 points for the class's best score" in desk.judge("grade", "class").out
     verified = desk.judge("verify", "pick", "--tests", "in", "--reference", "all.sh")
     assert verified.code == 0 and "score.py rejects all" in verified.out, verified
     found = desk.judge("stress", "pick", "over.sh", *PATIENT, "--no-diagnose", "--json")

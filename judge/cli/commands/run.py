@@ -39,6 +39,7 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     PROBLEM is a name in problems.yaml, a bundled problem, or the path of a package. With no
     SOLUTION, each listed one is judged against its expected verdict. With no PROBLEM, a.cpp is
     judged on problem a if there is one, and on the .in and .out or .ans files beside it.
+    On a scored problem (--objective), several solutions are compared on -n seeds.
     """
     from judge.cli.invocation import invocation
 
@@ -96,6 +97,10 @@ def _run_once(
         )
     except run.Interrupted as stop:
         _write(current, stop.so_far)
+        current.show(terminal.run_lines(stop.so_far))
+        raise
+    except run.CutShort as stop:
+        current.write_reports(stop.so_far)
         current.show(terminal.run_lines(stop.so_far))
         raise
     current.conclude(result.ok, result.error)

@@ -59,8 +59,11 @@ def read(path: Path, cache: Cache, with_limits: bool = False) -> LooseTests:
         return LooseTests(listed, notes=(note, *_choices(listed)))
     names = list(walk(folder))
     found = paired(folder, names)
-    if not found and folder.name == "in":  # AtCoder's tools write in/0000.txt
+    if not found and folder.name == "in":
         found = paired(folder.parent, [f"in/{name}" for name in names])
+    if not found:  # AtCoder's tools write 0000.txt, to a folder of any name
+        seeds = sorted(name for name in names if re.fullmatch(r"\d{4,}\.txt", name))
+        found = tuple(Test(name.removesuffix(".txt"), folder / name) for name in seeds)
     limits, notes = Limits(), _choices(found) + _stray_answer(folder, names, found)
     if any(name.endswith(_SETTINGS) and "/" not in name for name in names):
         from judge.formats.loose import tasks

@@ -96,3 +96,15 @@ def holds_problems(folder: Path, problems: Sequence[Problem]) -> bool:
         if folder.parent == problem.home and any(path.is_relative_to(folder) for path in own):
             return True
     return False
+
+
+def loose_sources(folder: Path, problems: Sequence[Problem]) -> list[Path]:
+    """Beside problems.yaml, they may be any problem's own programs."""
+    if any(problem.home == folder for problem in problems):
+        return []
+    paths = (folder / name for name in sorted(filter(_is_visible, os.listdir(folder))))
+    return [
+        path
+        for path in paths
+        if path.is_file() and languages.by_extension(path, problems[0].languages)
+    ]

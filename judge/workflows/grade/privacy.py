@@ -4,10 +4,14 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from judge.model import files
 from judge.model.errors import CompileError
 from judge.model.files import shown
 from judge.model.problem import Problem
 from judge.process.command import Hidden
+from judge.process.observer import version
+from judge.programs import mentions
+from judge.programs.cache import digest
 from judge.programs.executable import Executable
 from judge.workflows.builds import BuildResult
 from judge.workflows.context import Context
@@ -24,6 +28,19 @@ def _real(paths: Iterable[Path | str]) -> set[Path]:
 def _inside(path: Path | str, places: set[Path]) -> bool:
     real = Path(os.path.realpath(path))
     return not places.isdisjoint((real, *real.parents))
+
+
+def _with_all_files(person: Person, code: Executable) -> Executable:
+    """For a script that may open any of them."""
+    known = {str(code.path), *code.dependencies}
+    own = _real([person.folder])
+    others = [
+        p
+        for p in map(str, person.files)
+        if p not in known and os.path.isfile(p) and _inside(p, own)
+    ]
+    key = digest(code.key, others, list(map(version, others)))
+    return code._replace(key=key, dependencies=(*code.dependencies, *others))
 
 
 class Privacy:
@@ -69,6 +86,8 @@ class Privacy:
                     f"{shown(code.path)} includes {shown(os.path.realpath(path))}, which is not "
                     "its author's to read"
                 )
+        if code.snapshot and mentions.locates_itself(files.read(code.path)):
+            code = _with_all_files(person, code)
         # Of its author's folder it may read only what its key covers, or a result could go stale.
         needed = [path for path in code.needed if path != str(code.path.parent)]
         needed += (path for path in code.dependencies if _inside(path, own))

@@ -25,7 +25,13 @@ from judge.workflows.context import Context
 from judge.workflows.grade.graded_run import GradedRun
 from judge.workflows.grade.judging import build_and_judge
 from judge.workflows.grade.memory import ResultMemory
-from judge.workflows.grade.people import Person, holds_problems, people_in, problems_named
+from judge.workflows.grade.people import (
+    Person,
+    holds_problems,
+    loose_sources,
+    people_in,
+    problems_named,
+)
 from judge.workflows.grade.privacy import Privacy
 from judge.workflows.grade.result import Cell, GradeResult, PersonRow
 from judge.workflows.grade.scores import with_standings
@@ -142,6 +148,9 @@ def _people_and_problems(
             f"{shown(folder)}, or name packages after the folder"
         )
     graded = list(problems.values())
+    if unclaimed := loose_sources(folder, graded):
+        listed = ", ".join(map(shown, unclaimed[:_STRAYS_NAMED]))
+        context.warn(f"not graded, as they are in no person's folder: {listed}")
     if others := [person for person in people if holds_problems(person.folder, graded)]:
         listed = ", ".join(person.name for person in others)
         context.note(f"left out, for holding the problems' own files: {listed}")

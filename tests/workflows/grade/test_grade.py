@@ -325,3 +325,16 @@ def test_mistakes_name_their_remedy(desk, context):
     desk.files({"problems.yaml": "problems: {sum: {}}", "class/ann/sum.sh": SUM})
     with pytest.raises(ConfigError, match="problem sum: there are no tests"):
         graded(context)
+
+
+def test_a_script_may_open_its_own_files_by_any_name(desk, context):
+    reads = "import os\nprint(open(os.path.dirname(__file__) + '/k%d.txt' % 1).read())"
+    desk.files({"class/ann/echo.py": reads, "class/ann/k1.txt": "7"})
+    assert labels(graded(context, "echo")) == {"ann": ["AC"]}
+    desk.write("class/ann/k1.txt", "88")
+    assert labels(graded(context, "echo")) == {"ann": ["WA"]}
+
+
+def test_a_file_in_no_persons_folder_is_named(desk):
+    desk.files({"class/ann/echo.sh": ECHO, "class/carl_echo.py": "", "class/list.txt": ""})
+    assert "in no person's folder: class/carl_echo.py\n" in desk.judge("grade", "class").err

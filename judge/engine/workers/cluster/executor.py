@@ -205,7 +205,7 @@ class _Dispatcher:
         outcomes: list[bytes | Exception] = list(results)
         if isinstance(error, unpack.Unfit):
             worker.unfit_for.add(error.key)
-            self.cluster.note(f"worker {worker.name} is not used: {error}", True)
+            self.cluster.note(f"worker {worker.name} is not used for one program: {error}", True)
         elif error:
             outcomes.append(error)
         self.finished.update(zip((job.number for job in jobs), outcomes))

@@ -307,7 +307,10 @@ def test_unfit_workers_are_named_and_not_used(network, client):
     assert result.code == 0, result
     assert machines_of(result.json) <= {"ann", "bob"}
     assert "worker newer is not used: it has judge " in result.err
-    assert "worker bare is not used: it cannot build right.c: C needs 'gcc'" in result.err
+    assert (
+        "worker bare is not used for one program: it cannot build right.c: C needs 'gcc'"
+        in result.err
+    )
 
     env = {"PYTHONPATH": str(client.path / "site")}
     result = client.judge("run", "double", "needy.py", "--cluster", network.address, env=env)

@@ -60,16 +60,16 @@ class Script:
                 sys.modules.pop(name, None)
         self.keeper = sys.modules.pop("script", None), sys.modules["__main__"]
         sys.path.insert(0, folder)
-
-        main = sys.modules["__main__"] = _Module("__main__")
-        loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
-        vars(main).update(__file__=path, __cached__=None, __builtins__=builtins, __loader__=loader)
-        main.__annotations__ = {}
-        del main
         self.known = set(sys.modules) - {"__main__"}
         gc.collect()
         if hasattr(gc, "freeze"):
             gc.freeze()  # or each fork's collections would copy every page
+
+        # Made after the freeze, since its files are flushed only if it can be collected.
+        main = sys.modules["__main__"] = _Module("__main__")
+        loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
+        vars(main).update(__file__=path, __cached__=None, __builtins__=builtins, __loader__=loader)
+        main.__annotations__ = {}
 
     def enter(self) -> None:
         if "enter" in self.hook:

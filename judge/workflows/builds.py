@@ -18,7 +18,7 @@ BuildResult = Executable | CompileError | MissingToolchain
 _Code = TypeVar("_Code", Executable, functions.Function)
 
 
-class Attempt(NamedTuple):
+class BuildAttempt(NamedTuple):
     request: BuildRequest
     choice: BuildRequest  # the same, or in the language that it prefers
     plan: recipe.Recipe
@@ -56,7 +56,7 @@ class Builds:
     ) -> None:
         """With `keep_going`, whatever else stops one build counts as a missing toolchain does."""
         self._context, self._keep_going = context, keep_going
-        self.missing: list[Attempt] = []
+        self.missing: list[BuildAttempt] = []
         self.finished: dict[BuildRequest, BuildResult] = {}
         self._rejections: dict[BuildRequest, BuildResult] = {}  # by the preferred language
         for request in dict.fromkeys(requests):
@@ -66,7 +66,7 @@ class Builds:
 
     def _try(self, request: BuildRequest, choice: BuildRequest) -> None:
         try:
-            attempt = Attempt(request, choice, recipe.plan(choice, self._context.cache))
+            attempt = BuildAttempt(request, choice, recipe.plan(choice, self._context.cache))
             cached = build.find(attempt.plan, self._context.cache)
         except MissingToolchain as error:
             self._conclude(request, error)
@@ -80,7 +80,7 @@ class Builds:
             else:
                 self.missing.append(attempt)
 
-    def add(self, attempt: Attempt, result: BuildResult) -> None:
+    def add(self, attempt: BuildAttempt, result: BuildResult) -> None:
         """If the preferred language has failed, the program's own is now `missing`."""
         if isinstance(result, Executable):
             headers.prepare(attempt.plan, self._context.cache)

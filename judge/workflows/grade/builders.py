@@ -7,7 +7,7 @@ from typing import Any
 from judge.engine.workers.pool import Pool
 from judge.model.errors import MissingToolchain, ProblemError
 from judge.programs.executable import BuildRequest
-from judge.workflows.builds import Attempt, BuildResult, Builds, build_job
+from judge.workflows.builds import BuildAttempt, BuildResult, Builds, build_job
 from judge.workflows.context import Context
 
 
@@ -17,7 +17,7 @@ class Builders(Pool):
     def __init__(self, context: Context, requests: list[BuildRequest]) -> None:
         super().__init__(context.pool.jobs, context.pool.heartbeat, context.machine)
         self._builds = Builds(context, requests, keep_going=True)
-        self._running: dict[Any, tuple[Any, Attempt]] = {}  # by the worker's connection
+        self._running: dict[Any, tuple[Any, BuildAttempt]] = {}  # by the worker's connection
 
     @property
     def running(self) -> int:

@@ -30,7 +30,7 @@ _RANDOM, _EXPLORED = 30, 50  # inputs
 _MOST_WARNINGS, _SHOWN = 3, 200
 
 
-class Findings(NamedTuple):
+class Examination(NamedTuple):
     bad_write: Candidate | None
     warnings: list[str]  # of other undefined behaviour
     cut_short: bool  # a run ended at a bad access of another kind, which may hide a write
@@ -50,7 +50,7 @@ class CheckedBuild(NamedTuple):
             report = report[report.rfind(b"==ERROR") :]
         return crashes.explain("c", report, ownership)
 
-    def examine(self, guide: Guide, saved: Sequence[bytes]) -> Findings:
+    def examine(self, guide: Guide, saved: Sequence[bytes]) -> Examination:
         """It stops at the first write out of bounds."""
         context, deadline = self.context, time.monotonic() + _SECONDS
         context.progress("Trying the checked build")
@@ -65,14 +65,14 @@ class CheckedBuild(NamedTuple):
             for found in filter(None, runs):
                 explanation = self.explanation(found.result)
                 if explanation and writes_out_of_bounds(found.result):
-                    return Findings(found, [], cut_short)
+                    return Examination(found, [], cut_short)
                 if not _is_undefined(found.result):
                     continue
                 cut_short |= b"AddressSanitizer" in _stderr(found.result)
                 place = explanation.partition(": ")[0]
                 if place and place not in warnings:
                     warnings[place] = f"{explanation}, on {self._shown(found.input)}"
-        return Findings(None, list(warnings.values())[:_MOST_WARNINGS], cut_short)
+        return Examination(None, list(warnings.values())[:_MOST_WARNINGS], cut_short)
 
     def _small_inputs(self, guide: Guide) -> Iterator[Request | bytes]:
         """Only valid ones."""

@@ -1,6 +1,6 @@
-"""The `judge` command with one part of its search left out.
+"""The `judge` command with parts of its search left out.
 
-    python without.py PART ARGUMENT...
+    python without.py PART[+PART...] ARGUMENT...
 
 The workers are forks, so they inherit the change.
 """
@@ -19,8 +19,8 @@ FIRST_DISTANCE = 32  # among a feature's details, as engine/feedback.py describe
 def edit_traces(edit):
     whole = feedback.trace
 
-    def trace(*args):
-        found = whole(*args)
+    def trace(*args, **options):
+        found = whole(*args, **options)
         return found and edit(found)
 
     feedback.trace = trace
@@ -73,5 +73,6 @@ FEEDBACK = (branches, comparisons, constants, answers, all_feedback)
 PARTS = (*FEEDBACK, smallest_inputs, checked_build, work_counts)
 
 if __name__ == "__main__":
-    {part.__name__: part for part in PARTS}[sys.argv.pop(1)]()
+    for name in sys.argv.pop(1).split("+"):
+        {part.__name__: part for part in PARTS}[name]()
     cli.main()

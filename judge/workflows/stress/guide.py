@@ -31,6 +31,7 @@ _TRACED_FROM = 3  # the round that waits for the traced builds
 _TESTS_A_JOB, _TESTS_A_SPARE_JOB, _TESTS_AN_UNTRACED_JOB = 100, 1000, 150
 _FRESH, _PARENTS = 12, 10  # of a job
 _MOST_ENTRIES = 1000
+_EARLY_TESTS = 80
 
 
 def text_of(code: Executable) -> str:
@@ -73,6 +74,12 @@ class Guide:
         """The solution's sites."""
         return {feedback.site_of(feature) for feature in self.features if feature > 0}
 
+    @property
+    def random_lead(self) -> int:
+        """The random tests of this round that go before its jobs. Those are long, so workers
+        finish together if they begin with them; but an easy bug must not wait for them."""
+        return _EARLY_TESTS if self.rounds == 2 else 0
+
     def add(self, outcome: Findings | exhaustion.Enumeration) -> None:
         if isinstance(outcome, exhaustion.Enumeration):
             self.exhaustion = outcome
@@ -98,7 +105,8 @@ class Guide:
                 self.builds.begin(traced_request(code) if self._can_trace else None)
         jobs: list[Job] = []
         if self.exhaustion.cursor:
-            share = 4 if exhaustion.is_small(self.built, self.plain) else 0.5
+            hurries = self.rounds > 2 and exhaustion.is_small(self.built, self.plain)
+            share = 4 if hurries else 0.5
             jobs.append(
                 (exhaustion.go_on, (self.plain, self.exhaustion, int(random_tests * share)))
             )

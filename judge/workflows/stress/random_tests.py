@@ -160,8 +160,9 @@ class RandomTests:
             requests = self._schedule.rest_of_round(built, start)
             is_new = self._schedule.round_begins_at(start)
             guided = self.guide.jobs(len(requests)) if self.guide and is_new else []
-            # The long jobs come first, so that the workers finish the round together.
-            planned = itertools.chain(guided, self._random_jobs(requests[: last - start]))
+            lead, requests = self.guide.random_lead if self.guide else 0, requests[: last - start]
+            early, late = map(self._random_jobs, (requests[:lead], requests[lead:]))
+            planned = itertools.chain(early, guided, late)
             with contextlib.closing(self.context.executor.map(_run, arguments(planned))) as results:
                 for batch, outcome in results:
                     if outcome is None:

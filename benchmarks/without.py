@@ -45,10 +45,6 @@ def constants():
     source.constants = lambda *_: source.Constants()
 
 
-def answers():
-    feedback.kind_of_answer = lambda _: 2
-
-
 def all_feedback():
     guide.Guide._assignments = lambda *_: []
 
@@ -69,7 +65,7 @@ def work_counts():
     work.counting = uncounted
 
 
-FEEDBACK = (branches, comparisons, constants, answers, all_feedback)
+FEEDBACK = (branches, comparisons, constants, all_feedback)
 PARTS = (*FEEDBACK, smallest_inputs, checked_build, work_counts)
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ near the two sides of a comparison came.
 
 from __future__ import annotations
 
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,20 +59,3 @@ def trace(built: BuiltProblem, code: Executable, input: bytes, confined: bool) -
         list(zip(compared[::2], compared[1::2])),
         events / _EVENTS_A_TEST.get(code.runtime, 1),
     )
-
-
-def kind_of_answer(answer: bytes) -> int:
-    """From 2 to 255. It goes by the number of tokens, whether 0 or -1 is among them, and the
-    first: a word or a digit as it is, and any other number by its sign and rough length."""
-    tokens = answer[:200].split()
-    first = tokens[0] if tokens else b""
-    is_number = first.lstrip(b"-").replace(b".", b"").isdigit()
-    if is_number and len(tokens) > 2:
-        first = b"list"
-    elif is_number and len(first) > 1:
-        first = b"%d %d" % (first.startswith(b"-"), len(first.partition(b".")[0]) // 2)
-    elif len(first) > 12:
-        first = b"text"
-    special = (token for token in (b"0", b"-1") if token in tokens)
-    summary = b"%d %b %b" % (min(len(tokens), 3), first, b"".join(special))
-    return 2 + zlib.crc32(summary) % 254

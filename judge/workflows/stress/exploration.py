@@ -19,7 +19,7 @@ from judge.inputs.sample import Record, Request, Sample
 from judge.inputs.variations import Hints
 from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
-from judge.workflows.stress.jobs import UNCHECKED, BatchJudge, BatchResult, Candidate
+from judge.workflows.stress.jobs import BatchJudge, BatchResult, Candidate
 
 _EFFORT = 80  # of one job, in small tests
 _GROUP = 16  # inputs that go through each program in a row, which is much quicker
@@ -120,19 +120,21 @@ class _Explorer:
                 varied[sample.text], records[sample.text] = request, sample.record
         if failed := self.batch.judge_varied(varied):
             return failed
-        kinds, needs_answer = self.batch.kinds_of_answer, bool(self.built.reference)
-        texts = [text for text, kind in kinds.items() if kind != UNCHECKED or not needs_answer]
+        passed, needs_answer = self.batch.varied, bool(self.built.reference)
+        texts = [text for text, test in passed.items() if test.checked or not needs_answer]
         solution, reference = self.assignment.traced
         own, other = self._traces(solution, texts, True), self._traces(reference, texts, False)
         self.traces += len(own)
         for text in texts:
             ours, theirs = own.get(text, _NO_TRACE), other.get(text, _NO_TRACE)
-            features = {*ours.features, *(-feature for feature in (kinds[text], *theirs.features))}
+            features = {*ours.features, *(-feature for feature in theirs.features)}
             if new := features - self.known:
                 self.known |= new
                 comparisons = self._telling(sorted({*ours.comparisons, *theirs.comparisons}))
                 self.entries.append(KeptInput(text, records[text], frozenset(new), comparisons))
                 self.parents.append(self.entries[-1])
+        if not self.parents:  # nothing is traced, so one input is as good as another
+            self.parents = [KeptInput(text, records[text], frozenset(), []) for text in texts]
         return None
 
     def _new_input(self, request: Request) -> Sample | None:

@@ -135,6 +135,8 @@ class Guide:
         if self.rounds == _TRACED_FROM:
             self.traced = Traced(self.traceable(self.solution), self.traceable(self.reference))
             self._hints, first = self._read_hints(), self._first_requests()
+        elif not self.entries:
+            first = self._first_requests()
         fruitful = self._found >= self._tried / 25
         spare = _TESTS_A_SPARE_JOB if any(self.traced) else _TESTS_AN_UNTRACED_JOB
         self._credit += random_tests / (_TESTS_A_JOB if fruitful else spare)

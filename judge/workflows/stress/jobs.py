@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from judge.engine import feedback, filtering, reference, screen, verdict
+from judge.engine import filtering, reference, screen, verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT, evaluate, evaluate_screened, run_ahead
 from judge.engine.generate import ensure_valid, generate, misshapen, regenerate
@@ -25,7 +25,6 @@ from judge.workflows.stress.passed_inputs import PassedInputs
 WHOLE = 1 << 26  # bytes of evidence
 _CHUNK = 32  # requests that go through each step together
 _AHEAD_SECONDS, _AHEAD_BYTES = 0.03, 2000  # to make their inputs; of an input that is run ahead
-UNCHECKED = 1  # in place of a kind of answer
 
 
 class TestSummary(NamedTuple):
@@ -137,8 +136,7 @@ class BatchJudge:
         self.deadline, self.known = deadline, PassedInputs(search) if search else None
         self.tests: list[TestSummary] = []
         self.dropped = 0
-        self.kinds_of_answer: dict[bytes, int] = {}  # of the last varied inputs that passed
-        self._kind = UNCHECKED  # of the last test's answer
+        self.varied: dict[bytes, TestSummary] = {}  # the last varied inputs that passed
         self._began = time.monotonic()
         self._made: dict[int, bytes | None] = {}  # ahead, by seed
 
@@ -170,7 +168,7 @@ class BatchJudge:
     def _run_ahead(self, texts: Iterable[bytes | None]) -> None:
         """Runs each program on the short ones that are new."""
         short, known = (text for text in texts if text and len(text) <= _AHEAD_BYTES), self.known
-        inputs = [text for text in dict.fromkeys(short) if not (known and known.look_up(text))]
+        inputs = [text for text in dict.fromkeys(short) if not known or known.look_up(text) is None]
         reference.run_ahead(self.built, inputs, self.allowance)
         run_ahead(self.built, self.solution, inputs)
 
@@ -184,7 +182,7 @@ class BatchJudge:
         valid = [text for text, request in varied.items() if _is_valid(self.built, request, text)]
         if not self.built.filter:
             self._run_ahead(valid)
-        self.kinds_of_answer = {}
+        self.varied = {}
         for input in valid:
             if time.time() > self.deadline:
                 break
@@ -192,7 +190,7 @@ class BatchJudge:
             if failed := self._judge_if_it_passes(varied[input], input):
                 return failed
             if len(self.tests) > before:
-                self.kinds_of_answer[input] = self._kind
+                self.varied[input] = self.tests[-1]
         return None
 
     def _judge_if_it_passes(self, request: Request, input: bytes) -> Candidate | None:
@@ -249,9 +247,10 @@ class BatchJudge:
     def _failure(
         self, request: Request, input: bytes, answered: tuple[bytes, ReferenceRun] | None
     ) -> Candidate | None:
-        if self.known and (kind := self.known.look_up(input)):
-            self._kind, run = kind, ReferenceRun.of(input)
-            repeat = TestSummary(run, kind != UNCHECKED, 0.0, 0, request.squeeze, request.size)
+        if self.known and (checked := self.known.look_up(input)) is not None:
+            repeat = TestSummary(
+                ReferenceRun.of(input), checked, 0.0, 0, request.squeeze, request.size
+            )
             self.tests.append(repeat)
             return None
         confirms = not self.below  # of a shrinker's failures, only the last is confirmed
@@ -262,10 +261,8 @@ class BatchJudge:
         self.allowance = self.allowance.after(summary.reference)
         if candidate.result.verdict != Verdict.AC:
             return candidate
-        kind = feedback.kind_of_answer(candidate.answer or b"")
-        self._kind = kind if summary.checked else UNCHECKED
         if self.known:
-            self.known.add(self._kind)
+            self.known.add(summary.checked)
         return None
 
 

@@ -10,6 +10,7 @@ from judge.engine.workers import worker
 _KEY, _ENTRY, _ENTRIES_A_BUCKET, _BUCKETS = 7, 8, 8, 1 << 15
 _BUCKET = _ENTRY * _ENTRIES_A_BUCKET
 _EMPTY = bytes(_ENTRY)
+_UNCHECKED, _CHECKED = 1, 2  # an entry's last byte
 
 
 class PassedInputs:
@@ -21,21 +22,21 @@ class PassedInputs:
         self._hash = hashlib.blake2b(digest_size=_KEY + 2, key=search)
         self._table = _mapped(os.path.dirname(worker.host().folder))
 
-    def look_up(self, input: bytes) -> int | None:
-        """The byte that was added with it; None if it has not passed. `add` may follow."""
+    def look_up(self, input: bytes) -> bool | None:
+        """Whether its answer was checked; None if it has not passed. `add` may follow."""
         hashed = self._hash.copy()
         hashed.update(input)
         digest = hashed.digest()
         self._key, self._start = digest[:_KEY], int.from_bytes(digest[_KEY:]) % _BUCKETS * _BUCKET
         at = self._table.find(self._key, self._start, self._start + _BUCKET)
-        return self._table[at + _KEY] if at % _ENTRY == 0 else None
+        return self._table[at + _KEY] == _CHECKED if at % _ENTRY == 0 else None
 
-    def add(self, note: int) -> None:
-        """The input that was last looked up, with a byte that is not zero."""
+    def add(self, checked: bool) -> None:
+        """The input that was last looked up."""
         at = self._table.find(_EMPTY, self._start, self._start + _BUCKET)
         if at % _ENTRY:
             at = self._start + self._key[0] % _ENTRIES_A_BUCKET * _ENTRY
-        self._table[at : at + _ENTRY] = self._key + bytes([note])
+        self._table[at : at + _ENTRY] = self._key + bytes([_CHECKED if checked else _UNCHECKED])
 
 
 @functools.cache

@@ -26,6 +26,7 @@ from judge.workflows.stress.random_tests import RandomTests
 
 _SECONDS = 2.0  # for each way of answering
 _SHOWN = 300
+_LABEL = re.compile(rb"(?i)^[a-z][a-z #]*\d+:(?!\d)")  # such as "Game 2:"
 
 # Gives the counterexample, within at most that many seconds of shrinking.
 Shrink = Callable[[BuiltProblem, Executable, Candidate, float], Failure]
@@ -144,11 +145,9 @@ class SelfChecks(NamedTuple):
             return None
         if failure.result.verdict != Verdict.WA or failure.flaky:
             return None
-        if built.case_by_case and _differ_in_framing(built, failure):
-            self.context.note("it prints lines around its cases, so they are not compared alone")
-            return None
+        framed = built.case_by_case and _differ_in_framing(built, failure)
         named = any(isinstance(checker, Comparison) for checker in problem.checkers)
-        if named and not problem.caveats.several_answers:
+        if named and not framed and not problem.caveats.several_answers:
             message = f"it answers otherwise {opinion.source}: {failure.result.message}"
             evidence = failure.result.evidence
             evidence = evidence and evidence._replace(hint=opinion.hint)
@@ -157,19 +156,21 @@ class SelfChecks(NamedTuple):
             return failure._replace(result=result, answer=None, original=None, shown_by="itself")
         texts = (failure.input, failure.output.strip(), (failure.answer or b"").strip())
         input, output, answer = (quote(text, _SHOWN) for text in texts)
+        advice = "if only one answer is right, --checker tokens makes this a failure"
+        if framed:
+            advice = "that is a bug unless it prints lines around its cases, or numbers them"
         self.context.warn(
-            f"on the input {input} it prints {output}, but {answer} {opinion.source}; if only "
-            "one answer is right, --checker tokens makes this a failure"
+            f"on the input {input} it prints {output}, but {answer} {opinion.source}; {advice}"
         )
         return None
 
 
 def _differ_in_framing(built: BuiltProblem, failure: Failure) -> bool:
-    """Whether the cases' outputs differ together and alone only in blanks, in a line between each
-    two, or in a heading or an ending that is printed once."""
+    """Whether the cases' outputs differ together and alone only in blanks, in a numbered label,
+    in a line between each two, or in a heading or an ending that is printed once."""
     cases = len(spec(built).cases(failure.input) or ())
     together, alone = (
-        [line.strip() for line in text.splitlines() if line.strip()]
+        [_LABEL.sub(b"label:", line.strip()) for line in text.splitlines() if line.strip()]
         for text in (failure.output, failure.answer or b"")
     )
     counts = {line: (together.count(line), alone.count(line)) for line in {*together, *alone}}

@@ -95,6 +95,7 @@ def test_a_vector_that_is_used_beyond_its_size_is_a_warning(desk):
 @pytest.mark.parametrize(
     ("checker", "frame"),
     [
+        ("tokens", 'for n, answer in enumerate(answers, 1): print(f"Game {n}:", answer)'),
         ("exact", r'print("\n\n".join(answers))'),
         ("tokens", r'print("\n---\n".join(answers))'),
         ("tokens", r'print("Sums:", *answers, "END OF OUTPUT", sep="\n")'),
@@ -104,7 +105,7 @@ def test_lines_around_the_cases_are_no_contradiction(desk, checker, frame):
     desk.write("my.py", f"answers = [input() + input()[0] for _ in range(int(input()))]\n{frame}")
     result = desk.judge("stress", "my.py", *CASES, *QUICKLY, "--checker", checker)
     assert result.code == 0
-    assert "prints lines around its cases" in result.err
+    assert "prints lines around its cases" in result.err and "on the input" in result.err
 
 
 @pytest.mark.parametrize("slip", ["print('Yes'); break", "print('No' if case else 'Yes')"])

@@ -12,8 +12,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from judge.inputs.language import Spec, compile_description
-from judge.inputs.sample import Request
+from judge.inputs.draws.request import Request
+from judge.language import Spec, compile_description
 from judge.model.problem import Description, Passage
 
 SIZES = {200_000: 9, 2_000_000: 3}  # and how many seeds

@@ -11,8 +11,8 @@ import random
 import time
 from pathlib import Path
 
-from judge.inputs.language import compile_description
-from judge.inputs.sample import Request
+from judge.inputs.draws.request import Request
+from judge.language import compile_description
 from judge.model.errors import ConfigError, Reject
 from judge.model.problem import Description, Passage
 from judge.statements.reading import read_statement

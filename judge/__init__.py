@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from judge.api import run, stress
     from judge.checking.dialogue import Launch, Session
     from judge.checking.reader import Reader
-    from judge.inputs.rng import Rng
+    from judge.inputs.draws.rng import Rng
     from judge.model.errors import ConfigError, JudgeError, ProblemError, Reject
 
 __all__ = [
@@ -30,7 +30,7 @@ _HOMES = {
     "judge.api": ("run", "stress"),
     "judge.checking.dialogue": ("Launch", "Session"),
     "judge.checking.reader": ("Reader",),
-    "judge.inputs.rng": ("Rng",),
+    "judge.inputs.draws.rng": ("Rng",),
     "judge.model.errors": ("ConfigError", "JudgeError", "ProblemError", "Reject"),
 }
 

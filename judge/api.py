@@ -8,10 +8,11 @@ from typing import Any, TypedDict, Unpack
 from judge.model import units
 from judge.model.errors import ConfigError, suggest
 from judge.report.documents import RunDocument, StressDocument, run_document, stress_document
-from judge.workflows import diagnosis, target
-from judge.workflows import run as running
 from judge.workflows.context import open_context
-from judge.workflows.options import Options
+from judge.workflows.explain import diagnosis
+from judge.workflows.problem import target
+from judge.workflows.problem.options import Options
+from judge.workflows.run import on_tests as running
 from judge.workflows.stress import search as stressing
 
 StrPath = str | os.PathLike[str]

@@ -8,8 +8,12 @@ import tempfile
 
 _PRELOADED = [
     *("click", "yaml", "json", "psutil", "platformdirs", "judge.cli.invocation", "judge.cli.group"),
-    *("judge.workflows.run", "judge.workflows.diagnosis", "judge.workflows.stress.search"),
-    *("judge.report.terminal", "judge.report.documents", "judge.inputs.language"),
+    *(
+        "judge.workflows.run.on_tests",
+        "judge.workflows.explain.diagnosis",
+        "judge.workflows.stress.search",
+    ),
+    *("judge.report.terminal", "judge.report.documents", "judge.language"),
     *("judge.formats.yaml.workspace", "judge.formats.packages", "judge.programs.isolation"),
 ]
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "LD_")

@@ -18,8 +18,8 @@ from judge.model.text import printable
 from judge.model.verdict import Verdict
 from judge.report.screen import Screen, bad, badge
 from judge.workflows.context import Context, open_context
-from judge.workflows.options import Options
-from judge.workflows.target import resolve
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.target import resolve
 
 _PATHS = ("config", "tests", "generator", "reference", "interactor", "validator", "statement")
 

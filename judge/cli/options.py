@@ -41,7 +41,7 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
     from click.shell_completion import CompletionItem
 
     from judge.model.errors import JudgeError
-    from judge.workflows.target import workspaces
+    from judge.workflows.problem.target import workspaces
 
     names: list[str] = []
     if not ctx.params.get(param.name or ""):  # only the first word can be a problem

@@ -7,8 +7,8 @@ from judge.model.files import shown
 from judge.model.problem import Comparison, Problem
 from judge.model.text import printable
 from judge.report.terminal import Reproduce
-from judge.workflows.options import Options
-from judge.workflows.target import Target
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.target import Target
 
 
 def on_one_test(words: tuple[str, ...], target: Target, options: Options) -> Reproduce:

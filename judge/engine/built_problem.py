@@ -11,13 +11,13 @@ from judge.model.caps import MIB, TEST_BYTES
 from judge.model.errors import ConfigError, suggest
 from judge.model.files import shown
 from judge.model.problem import Comparison, Description, Limits, Objective, Passes, Source, Subtask
-from judge.model.results import Outcome
+from judge.model.results import Execution
 from judge.process.command import Hidden, Start
 from judge.programs.executable import Executable
 from judge.programs.functions import Function
 
 if TYPE_CHECKING:
-    from judge.inputs.invariants.layout import InputLayout
+    from judge.inputs.layout.layout import InputLayout
 
 
 class Program(NamedTuple):
@@ -54,7 +54,7 @@ class Runner(Protocol):
         input: bytes,
         limits: Limits,
         files: Path | None = None,
-    ) -> Outcome:
+    ) -> Execution:
         """What is in the folder `files` is in the program's working folder."""
 
     def private_folder(self) -> AbstractContextManager[str]: ...

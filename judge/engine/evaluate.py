@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from judge.checking.decision import Decision
 from judge.engine import screen, verdict
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.check import check
+from judge.engine.jury.checker import check
 from judge.engine.referee.referee import referee
 from judge.engine.referee.runs import LiveRuns
 from judge.engine.referee.transcript import Transcript

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.engine.workers import worker
 from judge.model.problem import Limits
-from judge.model.results import Outcome
+from judge.model.results import Execution
 from judge.process.host import Slot
 from judge.programs.executable import Executable
 
@@ -25,7 +25,7 @@ class WorkerRunner:
         input: bytes,
         limits: Limits,
         files: Path | None = None,
-    ) -> Outcome:
+    ) -> Execution:
         with trusted_slot(code, limits) as slot:
             if files:
                 shutil.copytree(files, slot.folder, dirs_exist_ok=True)

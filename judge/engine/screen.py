@@ -14,7 +14,7 @@ from judge.engine.built_problem import BuiltProblem
 from judge.engine.workers import worker
 from judge.model.files import shown
 from judge.model.problem import Limits, Test
-from judge.model.results import Outcome
+from judge.model.results import Execution
 from judge.process.command import Command, Start
 from judge.programs import adapters
 from judge.programs.executable import Executable
@@ -104,17 +104,17 @@ def _give_up(code: Executable, reason: str) -> None:
 
 def rerun(
     code: Executable, command: Command, args: Sequence[str], limits: Limits, input: bytes
-) -> Outcome | None:
+) -> Execution | None:
     """In the process of its last run. None: it must be started by `command`."""
     staying = adapters.rerun_command(code.runtime, command, worker.cache())
     if staying is None:
         _give_up(code, "the adapter for its runtime cannot be built")
         return None
     reruns = worker.host().reruns(staying)
-    outcome = reruns.run(args, limits, input)
-    if outcome is None:
+    execution = reruns.run(args, limits, input)
+    if execution is None:
         _give_up(code, reruns.refusal)
-    return outcome
+    return execution
 
 
 def run_ahead(

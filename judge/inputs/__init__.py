@@ -1,1 +1,1 @@
-"""Random inputs: recorded choices, shapes, the input language and shrinking."""
+"""Random inputs as recorded choices: drawing, editing and shrinking them. It starts no process."""

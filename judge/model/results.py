@@ -23,7 +23,7 @@ class Usage(NamedTuple):
     refused: str = ""  # a file that confinement did not let it write
 
 
-class Outcome(NamedTuple):
+class Execution(NamedTuple):
     usage: Usage
     output: bytes
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from judge.model.problem import Limits
-from judge.model.results import Outcome, Usage
+from judge.model.results import Execution, Usage
 from judge.process import confine, pipes, scratch
 from judge.process.child import Child
 from judge.process.command import Command, Setup
@@ -18,7 +18,7 @@ from judge.process.supervisor import Supervisor
 from judge.process.tree import Tree
 
 if TYPE_CHECKING:
-    from judge.process.rerun.reruns import Reruns
+    from judge.quickstart.reruns import Reruns
 
 _IDLE_SLOTS = 8
 _RERUN_PROGRAMS = 8
@@ -101,7 +101,7 @@ class Slot:
             self._child = Child(self.starter, start, limits, self.command.argv[0])
         return self._child
 
-    def run(self, args: Sequence[str], limits: Limits, input: bytes = b"") -> Outcome:
+    def run(self, args: Sequence[str], limits: Limits, input: bytes = b"") -> Execution:
         """Run to the end, with files for standard input and output."""
         stdin, stdout = pipes.nameless_file(input), pipes.nameless_file()
         try:
@@ -113,18 +113,18 @@ class Slot:
                     if os.fstat(stdout).st_size > limits.output:
                         child.stop("output")
                     supervisor.enforce()
-            return _outcome(child.usage, stdout, limits)
+            return _execution(child.usage, stdout, limits)
         finally:
             os.close(stdin)
             os.close(stdout)
 
-    def written(self, name: str, usage: Usage, limits: Limits) -> Outcome | None:
-        """The outcome of a run whose output is a named file; None if it wrote no such file."""
+    def written(self, name: str, usage: Usage, limits: Limits) -> Execution | None:
+        """The execution of a run whose output is a named file; None if it wrote no such file."""
         path = os.path.join(self.folder, name)
         if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
             return None
         with open(path, "rb") as file:
-            return _outcome(usage, file.fileno(), limits)
+            return _execution(usage, file.fileno(), limits)
 
     def _discard(self, folder: str) -> None:
         if self._rules is not None:
@@ -138,11 +138,11 @@ class Slot:
         self._discard(self.folder)
 
 
-def _outcome(usage: Usage, fd: int, limits: Limits) -> Outcome:
+def _execution(usage: Usage, fd: int, limits: Limits) -> Execution:
     size = os.fstat(fd).st_size
     if size > limits.output:
-        return Outcome(usage._replace(stopped="output"), pipes.contents(fd, _SHOWN_OF_EXCESS))
-    return Outcome(usage, pipes.contents(fd, size))
+        return Execution(usage._replace(stopped="output"), pipes.contents(fd, _SHOWN_OF_EXCESS))
+    return Execution(usage, pipes.contents(fd, size))
 
 
 class Host:
@@ -174,7 +174,7 @@ class Host:
     def reruns(self, command: Command) -> Reruns:
         """`command` starts a program with its adapter."""
         if (known := self._reruns.get(command)) is None:
-            from judge.process.rerun.reruns import Reruns
+            from judge.quickstart.reruns import Reruns
 
             if len(self._reruns) == _RERUN_PROGRAMS:
                 self._reruns.pop(next(iter(self._reruns))).close()

@@ -1,4 +1,4 @@
-"""Builds the adapters of process/rerun/, and makes the command that starts a program with one."""
+"""Builds the adapters of quickstart/, and makes the command that starts a program with one."""
 
 import functools
 import os
@@ -13,7 +13,7 @@ from judge.programs import toolchain
 from judge.programs.cache import Cache, digest
 
 MARK = "JUDGE_RERUN=1"  # in the environment, it wakes the adapter of a native program
-_SOURCES = Path(commands.__file__).with_name("rerun")
+_SOURCES = Path(commands.__file__).parent.with_name("quickstart")
 _C_FILES = ("adapter.c", "calls.h", "messages.h", "snapshot.h", "state.h")
 _TRACER = Path(__file__).with_name("tracing") / "tracer.c"
 # So that the compiler adds no call of libc.

@@ -11,7 +11,7 @@ from judge.model.caps import MIB
 from judge.model.errors import CompileError, ConfigError
 from judge.model.files import shown
 from judge.model.problem import Language, Limits
-from judge.model.results import Outcome
+from judge.model.results import Execution
 from judge.model.text import printable
 from judge.process.command import Command, plain_environment
 from judge.process.host import Host
@@ -122,8 +122,10 @@ class _Compiler(NamedTuple):
             emit = f"--emit=link,dep-info={self.draft / 'deps'}"
             common = [emit, *toolchain.stack_flags(family)]
             linking = [f"-Clink-arg={path}" for path in self._adapter()]
-            outcome = self._attempt([*common, *linking])
-            return self._check(self._attempt(common) if linking and _unlinked(outcome) else outcome)
+            execution = self._attempt([*common, *linking])
+            return self._check(
+                self._attempt(common) if linking and _unlinked(execution) else execution
+            )
         if recipe.runs_from_source and recipe.language.compile and recipe.own != recipe.main:
             # A check of syntax reads one file, and does not follow the grader's imports.
             self._replace(recipe=recipe._replace(main=recipe.own)).compile()
@@ -149,20 +151,22 @@ class _Compiler(NamedTuple):
             linking += ["-Xlinker", str(tracer), "-Wl,--wrap=_exit,--wrap=_Exit"]
         if traced or "-g" in self.recipe.source.flags:  # a debugger needs the symbols too
             linking = [word for word in linking if word != "-s"]
-        outcome = self._attempt([*common, *header, *linking])
-        if header and re.search(rb"PCH|precompiled|\.gch|internal compiler", outcome.usage.stderr):
+        execution = self._attempt([*common, *header, *linking])
+        if header and re.search(
+            rb"PCH|precompiled|\.gch|internal compiler", execution.usage.stderr
+        ):
             headers.discard(self.recipe, self.cache)
             header = []
-            outcome = self._attempt([*common, *linking])
-        if linking and _unlinked(outcome):
-            outcome = self._attempt([*common, *header])
-        return self._check(outcome)
+            execution = self._attempt([*common, *linking])
+        if linking and _unlinked(execution):
+            execution = self._attempt([*common, *header])
+        return self._check(execution)
 
-    def _attempt(self, extra: list[str]) -> Outcome:
+    def _attempt(self, extra: list[str]) -> Execution:
         argv = _expand(self.recipe.language.compile, self.recipe, self.draft, "", extra)
         return self._run(argv, Path(self.recipe.language.home or self.draft))
 
-    def _run(self, argv: list[str], folder: Path) -> Outcome:
+    def _run(self, argv: list[str], folder: Path) -> Execution:
         with self.host.private_folder() as temporary:
             env = {**os.environ, "TMPDIR": temporary, "ONLINE_JUDGE": "1"}
             if sys.platform == "linux":
@@ -173,14 +177,14 @@ class _Compiler(NamedTuple):
             with self.host.slot(command, _COMPILER_LIMITS) as slot:
                 return slot.run((), _COMPILER_LIMITS)
 
-    def _check(self, outcome: Outcome) -> str:
+    def _check(self, execution: Execution) -> str:
         path = self.recipe.source.path
-        text = printable((outcome.output[: 1 << 14] + outcome.usage.stderr).strip())
+        text = printable((execution.output[: 1 << 14] + execution.usage.stderr).strip())
         staged = self.draft / "src" if path.is_dir() else self.draft / "src" / self.recipe.own
         for extra in filter(Path.is_file, self.recipe.source.extras):
             text = text.replace(str(self.draft / "src" / extra.name), shown(extra))
         text = text.replace(str(staged), shown(path)).replace(str(path), shown(path))
-        if not outcome.usage.status and not outcome.usage.stopped:
+        if not execution.usage.status and not execution.usage.stopped:
             return text
         if re.search("No space left on device|Disk quota exceeded", text):
             raise ConfigError(f"cannot build {shown(path)}: the disk is full; free some space")
@@ -190,13 +194,15 @@ class _Compiler(NamedTuple):
                 "its folder under 'include' in problems.yaml or in CPLUS_INCLUDE_PATH"
             )
         text += toolchain.header_remedy(text)
-        if outcome.usage.stopped:
-            text += f"\nthe compiler went over its {outcome.usage.stopped} limit"
-        raise CompileError(text.strip() or f"the compiler exited with {outcome.usage.status}")
+        if execution.usage.stopped:
+            text += f"\nthe compiler went over its {execution.usage.stopped} limit"
+        raise CompileError(text.strip() or f"the compiler exited with {execution.usage.status}")
 
 
-def _unlinked(outcome: Outcome) -> bool:
-    return bool(outcome.usage.status and re.search(rb"\bld\b|linker|linking", outcome.usage.stderr))
+def _unlinked(execution: Execution) -> bool:
+    return bool(
+        execution.usage.status and re.search(rb"\bld\b|linker|linking", execution.usage.stderr)
+    )
 
 
 def _fast_linker() -> list[str]:

@@ -9,7 +9,7 @@ from judge.model.files import shown
 from judge.model.text import printable
 from judge.model.units import count
 from judge.report.screen import bold, dim
-from judge.workflows.contest_folders import Received
+from judge.workflows.listen.contest_folders import Received
 
 
 def row(one: Received) -> dict[str, object]:

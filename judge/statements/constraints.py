@@ -9,8 +9,8 @@ from judge.statements.formulas import alphabet
 from judge.statements.layout import Field
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
+from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement
-from judge.statements.trial import SampleTrial
 from judge.statements.vocabulary import CONDITIONS, GROUP, PROMISE
 
 _STRING = re.compile(

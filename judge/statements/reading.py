@@ -13,8 +13,8 @@ from judge.statements.inference import inferred_layouts
 from judge.statements.layout import Layout, readings
 from judge.statements.names import Names, Untranslatable
 from judge.statements.prose import told_layout
+from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement, read_document
-from judge.statements.trial import SampleTrial
 from judge.statements.unread import shown
 from judge.statements.vocabulary import PROMISE
 

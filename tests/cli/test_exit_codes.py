@@ -29,7 +29,7 @@ def test_a_fault_before_a_command_starts(desk):
     )
 
 
-@pytest.mark.parametrize("module", ["click", "judge.workflows.target"])
+@pytest.mark.parametrize("module", ["click", "judge.workflows.problem.target"])
 def test_ctrl_c_during_start_up(desk, module):
     patch = f"import os\nsys.addaudithook(lambda e, a: e == 'import' and a[0] == {module!r} and os.kill(os.getpid(), {int(signal.SIGINT)}))"
     done = with_patch(desk, patch, "run", "a.py")

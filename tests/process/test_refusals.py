@@ -13,8 +13,8 @@ from judge.process import syscalls
 from judge.process.command import Hidden
 from judge.process.confine import landlock_version
 from judge.programs.executable import Executable
-from judge.workflows import doctor
 from judge.workflows.context import open_context
+from judge.workflows.doctor import checks
 
 pytestmark = pytest.mark.skipif(not landlock_version(), reason="this kernel has no Landlock")
 
@@ -151,9 +151,9 @@ def test_a_refused_filter_is_said_once(monkeypatch, tmp_path, portable):
 
 def test_the_doctor_shows_a_refused_filter(monkeypatch, tmp_path):
     monkeypatch.setattr(syscalls, "seccomp_filters", lambda: f"{INVALID_FILTER},{INVALID_FILTER}")
-    monkeypatch.setattr(doctor, "_toolchain", lambda *_: None)
+    monkeypatch.setattr(checks, "_toolchain", lambda *_: None)
     monkeypatch.setenv("JUDGE_PORTABLE", "1")
     monkeypatch.setenv("JUDGE_CACHE_DIR", str(tmp_path))
     with open_context(1) as context:
-        findings = doctor.examine(context, ()).protections
-    assert doctor.Finding("the seccomp filter", False, "this system refused it") in findings
+        findings = checks.examine(context, ()).protections
+    assert checks.Finding("the seccomp filter", False, "this system refused it") in findings

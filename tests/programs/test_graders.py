@@ -2,8 +2,9 @@ import pytest
 from support import PATIENT, needs
 
 from judge.model.errors import ConfigError
-from judge.workflows import run, target
-from judge.workflows.options import Options
+from judge.workflows.problem import target
+from judge.workflows.problem.options import Options
+from judge.workflows.run import on_tests
 
 FILES = {
     "problems.yaml": """
@@ -49,7 +50,7 @@ def task(desk):
 def judged(context, *words, **given):
     options = Options(**given)
     found = target.resolve(context, words, options)
-    return run.run(context, found, options, run.Selection()).solutions
+    return on_tests.run(context, found, options, on_tests.Selection()).solutions
 
 
 @pytest.mark.parametrize(

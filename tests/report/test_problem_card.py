@@ -1,8 +1,8 @@
 import pytest
 
 from judge.report import problem_card
-from judge.workflows.options import Options
-from judge.workflows.target import resolve
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.target import resolve
 
 
 @pytest.mark.parametrize("name", ["mastermind", "astral", "sixdraft"])

@@ -5,7 +5,7 @@ import random
 import re
 from pathlib import Path
 
-from judge.inputs.language import compile_description
+from judge.language import compile_description
 from judge.model.problem import Description, Passage
 from judge.statements.reading import read_statement
 

@@ -24,7 +24,7 @@ def command(problem: str, paths: tuple[str, ...], **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.model.verdict import Verdict
     from judge.report import checklists
-    from judge.workflows.check import check
+    from judge.workflows.author.check import check
 
     input = Path(paths[0])
     output = Path(paths[1]) if len(paths) > 1 else None

@@ -28,8 +28,8 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     from judge.cli.reproduce import pasteable
     from judge.model.errors import CompileError
     from judge.report import terminal
-    from judge.workflows import target
     from judge.workflows.debug.debuggers import open_session
+    from judge.workflows.problem import target
 
     with invocation(given) as current:
         context = current.context

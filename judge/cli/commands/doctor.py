@@ -15,8 +15,8 @@ def command(**given: Any) -> None:
     from judge.model.text import printable
     from judge.report.checklists import doctor_lines
     from judge.report.screen import bold
-    from judge.workflows.doctor import examine
-    from judge.workflows.target import user_defaults, workspaces
+    from judge.workflows.doctor.checks import examine
+    from judge.workflows.problem.target import user_defaults, workspaces
 
     with invocation(given) as current:
         own = next(iter(workspaces(current.options.config, bundled=False)), None) or user_defaults()

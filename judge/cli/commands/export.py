@@ -26,7 +26,7 @@ def command(problem: str, **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.model.text import printable
     from judge.model.units import count
-    from judge.workflows import exporting
+    from judge.workflows.author import exporting
 
     with invocation(given) as current:
         found, out = current.problem(problem), Path(given["out"]) if given["out"] else None

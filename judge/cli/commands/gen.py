@@ -42,7 +42,7 @@ def command(problem: str | None, **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.model.text import printable
     from judge.model.units import count
-    from judge.workflows import gen
+    from judge.workflows.author import gen
 
     with invocation(given) as current:
         context, found, subtask = current.context, current.problem(problem), given["subtask"]

@@ -24,7 +24,7 @@ def command(path: str, **given: Any) -> None:
     from judge.model.files import shown
     from judge.model.text import printable
     from judge.model.units import count
-    from judge.workflows import importing
+    from judge.workflows.author import importing
 
     with invocation(given) as current:
         done = importing.add(current.context, Path(path), given["name"], current.options)

@@ -13,7 +13,7 @@ def command(**given: Any) -> None:
     """List the problems that can be judged from here."""
     from judge.cli.invocation import invocation
     from judge.report import problem_list
-    from judge.workflows.target import workspaces
+    from judge.workflows.problem.target import workspaces
 
     with invocation(given) as current:
         rows = problem_list.rows(workspaces(current.options.config), current.context.cache)

@@ -24,7 +24,7 @@ def command(**given: Any) -> None:
     """
     from judge.cli.invocation import invocation
     from judge.report import received
-    from judge.workflows.listen import listen
+    from judge.workflows.listen.server import listen
 
     with invocation(given) as current:
         rows, places = [], set()

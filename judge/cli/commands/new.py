@@ -30,7 +30,7 @@ def command(name: str, **given: Any) -> None:
     from judge.model.files import shown
     from judge.model.text import printable
     from judge.report.screen import bold
-    from judge.workflows.new import new
+    from judge.workflows.author.new import new
 
     with invocation(given) as current:
         added = new(current.context, current.options, name, given["kind"], given["bundled"])

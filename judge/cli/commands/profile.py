@@ -42,7 +42,7 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     from judge.model.files import shown
     from judge.report import caveats, terminal
     from judge.report.profile import summary
-    from judge.workflows import target
+    from judge.workflows.problem import target
     from judge.workflows.profile import measure
 
     with invocation(given) as current:

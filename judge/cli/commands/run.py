@@ -56,7 +56,7 @@ def _watch(current: "Invocation", words: tuple[str, ...], given: dict[str, Any])
     from judge.model.errors import ConfigError, JudgeError
     from judge.model.text import printable
     from judge.report.screen import bad, dim
-    from judge.workflows import watch
+    from judge.workflows.run import watch
 
     if current.json:
         raise ConfigError("--json is one document, and --watch would print many; use one of them")
@@ -78,28 +78,29 @@ def _run_once(
     """`failed` holds the test that failed last time, if one did, and is brought up to date."""
     from judge.cli import reproduce
     from judge.report import terminal
-    from judge.workflows import run, target
+    from judge.workflows.problem import target
+    from judge.workflows.run import on_tests
 
     context, settings = current.context, current.options
     found = target.resolve(context, words, settings)
     first = failed[0] if failed else None
-    selection = run.Selection(
+    selection = on_tests.Selection(
         given["test"], given["subtask"], given["every_test"], first, given["verbose"]
     )
     again = reproduce.on_one_test(words, found, settings)
     try:
-        result = run.run(
+        result = on_tests.run(
             context,
             found,
             settings,
             selection,
             lambda test: current.show(terminal.judged_lines(test, again)),
         )
-    except run.Interrupted as stop:
+    except on_tests.Interrupted as stop:
         _write(current, stop.so_far)
         current.show(terminal.run_lines(stop.so_far))
         raise
-    except run.CutShort as stop:
+    except on_tests.CutShort as stop:
         current.write_reports(stop.so_far)
         current.show(terminal.run_lines(stop.so_far))
         raise
@@ -109,7 +110,7 @@ def _run_once(
         failed[:] = failures[:1]
     current.show(terminal.run_lines(result))
     if given["diagnose"] and any(solution.first_failure for solution in result.solutions):
-        from judge.workflows import diagnosis
+        from judge.workflows.explain import diagnosis
 
         result = diagnosis.of_run(context, found, settings, result)
         current.show(terminal.diagnoses(solution.diagnosis for solution in result.solutions))

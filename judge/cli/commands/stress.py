@@ -48,7 +48,7 @@ def search_and_shrink(words: tuple[str, ...], path: str | None, given: dict[str,
     from judge.cli import reproduce
     from judge.cli.invocation import invocation
     from judge.report import documents, terminal
-    from judge.workflows import target
+    from judge.workflows.problem import target
     from judge.workflows.stress import search
 
     with invocation(given) as current:
@@ -70,7 +70,7 @@ def search_and_shrink(words: tuple[str, ...], path: str | None, given: dict[str,
         again = reproduce.on_one_test(words, found, repeated)
         current.show(terminal.stress_lines(result, again, path))
         if given["diagnose"] and result.failure and not result.interrupted:
-            from judge.workflows import diagnosis
+            from judge.workflows.explain import diagnosis
 
             result = diagnosis.of_stress(context, found, settings, result)
             current.show(terminal.diagnoses([result.failure.diagnosis] if result.failure else []))

@@ -10,7 +10,7 @@ from judge.cli.sections import SectionedCommand
 if TYPE_CHECKING:
     from judge.cli.invocation import Invocation
     from judge.model.problem import Test
-    from judge.workflows.trial import PreparedTrial, Tried
+    from judge.workflows.run.by_hand import PreparedTrial, Tried
 
 _TERMINAL_LINE = 4095  # bytes; Linux drops the rest of a longer line
 
@@ -38,23 +38,25 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.engine.verdict import of_error
     from judge.model.errors import CompileError, ConfigError
+    from judge.report import by_hand as report
     from judge.report import documents, terminal
-    from judge.report import trial as report
-    from judge.workflows import diagnosis, target, trial
+    from judge.workflows.explain import diagnosis
+    from judge.workflows.problem import target
+    from judge.workflows.run import by_hand
 
     with invocation(given) as current:
         context, settings = current.context, current.options
-        names, path = trial.split_words(words)
-        test = trial.file_test(Path(path)) if path not in (None, "-") else None
+        names, path = by_hand.split_words(words)
+        test = by_hand.file_test(Path(path)) if path not in (None, "-") else None
         found = target.resolve(context, names, settings, helpers=True)
         solution = found.only_solution("try")
         played = path is None and (given["interactive"] or found.problem.is_interactive)
         if played and given["save"]:
             raise ConfigError("a dialogue cannot be saved as a test; give the interactor's INPUT")
         try:
-            ready = trial.PreparedTrial(context, found, settings, played)
+            ready = by_hand.PreparedTrial(context, found, settings, played)
         except CompileError as error:
-            tried = trial.Tried(of_error(solution.name, error))
+            tried = by_hand.Tried(of_error(solution.name, error))
         else:
             tried = _play(current, ready) if played else ready.on_input(test or _typed(current))
             tried = ready.save(tried) if given["save"] else tried
@@ -91,7 +93,7 @@ def _typed(current: "Invocation") -> "Test":
 def _play(current: "Invocation", ready: "PreparedTrial") -> "Tried":
     import os
 
-    from judge.report.trial import SolutionVoice
+    from judge.report.by_hand import SolutionVoice
 
     voice = SolutionVoice()
 

@@ -19,8 +19,8 @@ def command(problem: str | None, **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.model.errors import ConfigError
     from judge.report import checklists
-    from judge.workflows.target import workspaces
-    from judge.workflows.verify.checks import verify
+    from judge.workflows.author.verify.checks import verify
+    from judge.workflows.problem.target import workspaces
 
     with invocation(given) as current:
         own = [] if problem else workspaces(current.options.config, bundled=False)

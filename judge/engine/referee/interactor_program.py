@@ -7,13 +7,13 @@ from judge.checking.decision import Decision
 from judge.checking.protocols import Files
 from judge.engine import verdict
 from judge.engine.built_problem import Program
-from judge.engine.check import decide
+from judge.engine.jury.checker import decide
 from judge.engine.referee import atcoder_tester
 from judge.engine.referee.channels import BarePipe, Channel, RelayedPipe
 from judge.engine.referee.runs import LiveRuns
 from judge.engine.referee.transcript import Speaker
 from judge.engine.runner import trusted_slot
-from judge.model.results import Outcome
+from judge.model.results import Execution
 from judge.process import pipes
 from judge.process.child import Child
 from judge.process.supervisor import TICK, Supervisor
@@ -43,7 +43,7 @@ def converse(runs: LiveRuns, program: Program, files: Files) -> Decision:
         talk.while_both_run()
         runs.saw_end = talk.until_interactor_ends()
         assert interactor.usage
-        decision = decide(built, program, Outcome(interactor.usage, b""), files, test)
+        decision = decide(built, program, Execution(interactor.usage, b""), files, test)
         if verdict.is_final(decision, runs.saw_end):
             solution.stop("unneeded")
         talk.until_solution_ends()

@@ -15,7 +15,7 @@ from judge.engine.referee.referee import Runs
 from judge.engine.referee.transcript import Transcript
 from judge.engine.workers import worker
 from judge.model.problem import Limits, Test
-from judge.model.results import Outcome, Usage
+from judge.model.results import Execution, Usage
 from judge.process.command import Command, Start
 from judge.process.host import Slot
 from judge.programs import snapshot
@@ -65,42 +65,44 @@ class LiveRuns(Runs):
 
     def on_files(self, input: bytes) -> None:
         """The standard streams, or the files that the problem names."""
-        outcome = None
+        execution = None
         if self.built.start == Start.RERUN:
-            outcome = screen.rerun(
+            execution = screen.rerun(
                 self.solution, self._command(), self.test.args, self.limits, input
             )
-        if outcome:
+        if execution:
             self.count += 1
         else:
-            outcome = self._in_a_folder(input)
-        self.output = outcome.output
+            execution = self._in_a_folder(input)
+        self.output = execution.output
         if self.transcript:
             self.transcript.add(self.count, "judge", input)
             self.transcript.add(self.count, "solution", self.output)
-        self.ended(outcome.usage)
+        self.ended(execution.usage)
 
     def run_ahead(self, inputs: Sequence[bytes]) -> None:
         """For tests that are like this one but for their inputs."""
         runs = [(self.test.args, input) for input in inputs]
         screen.run_ahead(self.solution, self._command(), self.limits, runs)
 
-    def _in_a_folder(self, input: bytes) -> Outcome:
+    def _in_a_folder(self, input: bytes) -> Execution:
         built = self.built
         with self.slot() as slot:
             self.add_files(slot)
             if built.input_file:
                 Path(slot.folder, built.input_file).write_bytes(input)
-            outcome = slot.run(self.test.args, self.limits, input)
+            execution = slot.run(self.test.args, self.limits, input)
             if built.output_file:
-                written = slot.written(built.output_file, outcome.usage, self.limits)
+                written = slot.written(built.output_file, execution.usage, self.limits)
                 self.unwritten = None if written else built.output_file
-                outcome = written or (outcome if self.may_print else outcome._replace(output=b""))
-            elif not outcome.output and not self.test.files:
+                execution = written or (
+                    execution if self.may_print else execution._replace(output=b"")
+                )
+            elif not execution.output and not self.test.files:
                 with contextlib.suppress(OSError):
                     left = (name for name in os.listdir(slot.folder) if name != built.input_file)
                     self.stray_file = min(left, default=None)
-        return outcome
+        return execution
 
     def with_program(self, interactor: Program, files: Files) -> Decision:
         from judge.engine.referee.interactor_program import converse

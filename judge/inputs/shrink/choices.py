@@ -8,11 +8,12 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from judge.inputs.sample import Record, Sample, Streams
+from judge.inputs.draws.request import GeneratedInput, Record, Streams
+from judge.inputs.draws.tape import simplest
 from judge.inputs.shrink.spans import Span, spans
-from judge.inputs.tape import simplest
 
-Render = Callable[[Streams, int], "Sample | None"]  # replay and seed; None if nothing came of it
+# From streams to replay and a seed; None if nothing came of them.
+Render = Callable[[Streams, int], GeneratedInput | None]
 Fails = Callable[[bytes], bool]
 
 _SMALL_RECORD = 400
@@ -24,7 +25,9 @@ def weight(text: bytes) -> tuple[int, int]:
     return len(text.split()), len(text)
 
 
-def shrink(start: Sample, render: Render, fails: Fails, improved: Callable[[bytes], None]) -> None:
+def shrink(
+    start: GeneratedInput, render: Render, fails: Fails, improved: Callable[[bytes], None]
+) -> None:
     shrinker = _Shrinker(start, render, fails, improved)
     while True:
         while shrinker.delete_elements() or shrinker.guess_smaller(_GUESSES // 12):
@@ -43,7 +46,7 @@ def _key(text: bytes, record: Record) -> tuple[int, int, int, int, bytes]:
 
 class _Shrinker:
     def __init__(
-        self, start: Sample, render: Render, fails: Fails, improved: Callable[[bytes], None]
+        self, start: GeneratedInput, render: Render, fails: Fails, improved: Callable[[bytes], None]
     ):
         assert start.record
         self.text, self.record = start.text, start.record
@@ -56,19 +59,19 @@ class _Shrinker:
     def attempt(self, streams: Streams) -> bool:
         return streams != self.record.values and self.consider(self.render(streams, 0))
 
-    def consider(self, sample: Sample | None) -> bool:
-        if sample is None or sample.record is None:
+    def consider(self, generated: GeneratedInput | None) -> bool:
+        if generated is None or generated.record is None:
             return False
-        key = _key(sample.text, sample.record)
+        key = _key(generated.text, generated.record)
         if key >= self.key:
             return False
-        if hash(sample.text) not in self.known:
-            self.known[hash(sample.text)] = self.fails(sample.text)
-        if not self.known[hash(sample.text)]:
+        if hash(generated.text) not in self.known:
+            self.known[hash(generated.text)] = self.fails(generated.text)
+        if not self.known[hash(generated.text)]:
             return False
-        if sample.text != self.text:
-            self.improved(sample.text)
-        self.text, self.record, self.key = sample.text, sample.record, key
+        if generated.text != self.text:
+            self.improved(generated.text)
+        self.text, self.record, self.key = generated.text, generated.record, key
         return True
 
     def replaced(self, site: str, start: int, values: list[int]) -> Streams:
@@ -103,9 +106,9 @@ class _Shrinker:
         stream = self.record.values.get(site, [])
         if index >= len(stream) or stream[index] <= self.record.lows[site][index]:
             return None
-        sample = self.render(self.replaced(site, index, [stream[index] - 1]), 0)
-        if sample and sample.record and len(sample.record.order) < len(self.record.order):
-            return sample.record
+        generated = self.render(self.replaced(site, index, [stream[index] - 1]), 0)
+        if generated and generated.record and len(generated.record.order) < len(self.record.order):
+            return generated.record
         return None
 
     def shorten(self, site: str, index: int) -> bool:
@@ -247,8 +250,8 @@ class _Shrinker:
             ):
                 streams[site] = list(streams.get(site, record.values[site]))
                 streams[site][index] -= 1 if chance() < 0.7 else self.random.randint(2, 4)
-            sample = self.render(streams, self.random.getrandbits(30) + 1)
-            if sample and weight(sample.text) < self.key[:2] and self.consider(sample):
+            generated = self.render(streams, self.random.getrandbits(30) + 1)
+            if generated and weight(generated.text) < self.key[:2] and self.consider(generated):
                 return True
         return False
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.inputs.sample import Record, Streams
+from judge.inputs.draws.request import Record, Streams
 
 _NOBODY = -1
 

@@ -6,14 +6,14 @@ So the counts are found in a small input, and the shortest prefixes are tried fi
 
 from collections.abc import Iterator
 
-from judge.inputs.sample import Sample, Streams
+from judge.inputs.draws.request import GeneratedInput, Streams
 from judge.inputs.shrink.choices import Fails, Render
 
 _SMALL_SEED = 1  # any seed but 0 gives a small input
 _PROBE = 16  # elements
 
 
-def cut(text: bytes, known: Streams, render: Render, fails: Fails) -> Sample | None:
+def cut(text: bytes, known: Streams, render: Render, fails: Fails) -> GeneratedInput | None:
     """A failing input of at most three quarters the length, with its record.
 
     `known` need not hold all the choices of `text`: its seed draws the others as it did before.
@@ -24,8 +24,8 @@ def cut(text: bytes, known: Streams, render: Render, fails: Fails) -> Sample | N
     if len(counts) > 1:
         groups += ([site] for site in reversed(counts))
     for sites in groups:
-        if sample := _shortest_prefix(text, known, sites, render, fails):
-            return sample
+        if generated := _shortest_prefix(text, known, sites, render, fails):
+            return generated
     return None
 
 
@@ -44,14 +44,14 @@ def _counts(render: Render) -> Iterator[str]:
 
 def _shortest_prefix(
     text: bytes, known: Streams, sites: list[str], render: Render, fails: Fails
-) -> Sample | None:
+) -> GeneratedInput | None:
     length, last = 1, b""
     while length < len(text):
         short = {site: [min(v, length) for v in known.get(site, [length])] for site in sites}
-        sample = render({**known, **short}, 0)
-        if sample is None or 4 * len(sample.text) > 3 * len(text):
+        generated = render({**known, **short}, 0)
+        if generated is None or 4 * len(generated.text) > 3 * len(text):
             return None
-        if sample.text != last and fails(sample.text):
-            return sample
-        length, last = 2 * length, sample.text
+        if generated.text != last and fails(generated.text):
+            return generated
+        length, last = 2 * length, generated.text
     return None

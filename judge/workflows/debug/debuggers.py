@@ -15,12 +15,12 @@ from judge.model.verdict import Verdict
 from judge.programs import recipe
 from judge.programs.cache import digest
 from judge.programs.executable import Executable
-from judge.workflows.builds import build_all, solution_request
 from judge.workflows.context import Context
 from judge.workflows.debug import failing_test
 from judge.workflows.debug.failing_test import FailingTest
-from judge.workflows.options import Options
-from judge.workflows.target import Target
+from judge.workflows.problem.builds import build_all, solution_request
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.target import Target
 
 _HERE = Path(__file__).parent
 _INPUT = "judge-input"

@@ -14,14 +14,14 @@ from judge.model.results import TestResult
 from judge.model.units import count
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
-from judge.workflows.builds import with_included_files
 from judge.workflows.context import Context
-from judge.workflows.options import Options
-from judge.workflows.prepare import prepare
-from judge.workflows.run import needed_roles
-from judge.workflows.target import Target
-from judge.workflows.testset import TestSet
-from judge.workflows.time_limit import with_time_limit
+from judge.workflows.judging.testset import TestSet
+from judge.workflows.problem.builds import with_included_files
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.prepare import prepare
+from judge.workflows.problem.target import Target
+from judge.workflows.problem.time_limit import with_time_limit
+from judge.workflows.run.on_tests import needed_roles
 
 
 class FailingTest(NamedTuple):

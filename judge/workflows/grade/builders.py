@@ -7,8 +7,8 @@ from typing import Any
 from judge.engine.workers.pool import Pool
 from judge.model.errors import MissingToolchain, ProblemError
 from judge.programs.executable import BuildRequest
-from judge.workflows.builds import BuildAttempt, BuildResult, Builds, build_job
 from judge.workflows.context import Context
+from judge.workflows.problem.builds import BuildAttempt, BuildResult, Builds, build_job
 
 
 class Builders(Pool):

@@ -7,10 +7,10 @@ from judge.engine.built_problem import BuiltProblem
 from judge.model.errors import ProblemError
 from judge.model.problem import Solution, Test
 from judge.model.results import TestResult
-from judge.workflows.builds import BuildResult
 from judge.workflows.context import Context
 from judge.workflows.grade.memory import ResultMemory
-from judge.workflows.solution_run import SolutionRun
+from judge.workflows.judging.solution_run import SolutionRun
+from judge.workflows.problem.builds import BuildResult
 
 EVIDENCE = 2048  # bytes of each text, as a whole class's failures are kept
 

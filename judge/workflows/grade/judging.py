@@ -13,10 +13,10 @@ from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import TestResult
 from judge.programs.executable import BuildRequest
-from judge.workflows.builds import BuildResult
 from judge.workflows.context import Context
 from judge.workflows.grade.builders import Builders
 from judge.workflows.grade.graded_run import EVIDENCE, GradedRun, judge_error
+from judge.workflows.problem.builds import BuildResult
 
 # Gives the runs of the solutions that a finished build is for.
 BeginRuns = Callable[[BuildRequest, BuildResult], list[GradedRun]]

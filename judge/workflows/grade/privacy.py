@@ -13,10 +13,10 @@ from judge.process.observer import version
 from judge.programs import mentions
 from judge.programs.cache import digest
 from judge.programs.executable import Executable
-from judge.workflows.builds import BuildResult
 from judge.workflows.context import Context
 from judge.workflows.grade.people import Person, jury_files
-from judge.workflows.hidden_files import hidden_files, without_hidden
+from judge.workflows.problem.builds import BuildResult
+from judge.workflows.problem.hidden_files import hidden_files, without_hidden
 
 _PRECOMPILED = ("stdc++.h", "stdc++.h.gch", "adapter.o")  # the judge's, in its cache
 

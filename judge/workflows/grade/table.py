@@ -14,13 +14,6 @@ from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs import languages
 from judge.programs.executable import BuildRequest, Executable
-from judge.workflows import target
-from judge.workflows.builds import (
-    BuildResult,
-    require_grader,
-    solution_request,
-    with_included_files,
-)
 from judge.workflows.context import Context
 from judge.workflows.grade.graded_run import GradedRun
 from judge.workflows.grade.judging import build_and_judge
@@ -35,12 +28,19 @@ from judge.workflows.grade.people import (
 from judge.workflows.grade.privacy import Privacy
 from judge.workflows.grade.result import Cell, GradeResult, PersonRow
 from judge.workflows.grade.scores import with_standings
-from judge.workflows.hidden_files import confines
-from judge.workflows.options import Options, existing
-from judge.workflows.prepare import prepare, require_interactor
-from judge.workflows.run import needed_roles
-from judge.workflows.testset import TestSet
-from judge.workflows.time_limit import with_time_limit
+from judge.workflows.judging.testset import TestSet
+from judge.workflows.problem import target
+from judge.workflows.problem.builds import (
+    BuildResult,
+    require_grader,
+    solution_request,
+    with_included_files,
+)
+from judge.workflows.problem.hidden_files import confines
+from judge.workflows.problem.options import Options, existing
+from judge.workflows.problem.prepare import prepare, require_interactor
+from judge.workflows.problem.time_limit import with_time_limit
+from judge.workflows.run.on_tests import needed_roles
 
 _STRAYS_NAMED = 5
 

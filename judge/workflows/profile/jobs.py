@@ -4,13 +4,14 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.engine import evaluate, filtering, validate
+from judge.engine import evaluate
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.generate import ensure_valid, misshapen
+from judge.engine.jury import filtering, validator
+from judge.engine.jury.generator import ensure_valid, misshapen
 from judge.engine.referee.runs import LiveRuns
-from judge.inputs import mutate
-from judge.inputs.mutate import Choices, Edit
-from judge.inputs.sample import Request
+from judge.inputs.draws.request import Request
+from judge.inputs.edits import patterns
+from judge.inputs.edits.patterns import Choices, Edit
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import Basis, TestResult
@@ -61,7 +62,7 @@ def _steady(
 def _invalid(built: BuiltProblem, input: bytes, request: Request) -> str | None:
     if not built.generator and not built.validators:  # made from the description
         return None
-    return validate.invalid(built, input, built.subtask(request.subtask))
+    return validator.invalid(built, input, built.subtask(request.subtask))
 
 
 def _filtered(built: BuiltProblem, input: bytes) -> bool:
@@ -132,7 +133,7 @@ def candidate(
         resizes, rest = ([e for e in edits if e.resizes == wanted] for wanted in (True, False))
         input, choices = b"", parent
         for stage in [resizes, rest] if resizes and rest else [list(edits)]:
-            if (made := scaling.replayed(built, request, mutate.edited(choices, stage))) is None:
+            if (made := scaling.replayed(built, request, patterns.edited(choices, stage))) is None:
                 return None
             input, choices = made
     edited = parent is not None or request.replay is not None

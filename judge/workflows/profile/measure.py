@@ -5,22 +5,23 @@ from pathlib import Path
 
 from judge.formats import failures
 from judge.formats.failures import Provenance
-from judge.inputs.sample import Request, test_seed
+from judge.inputs.draws.request import Request, test_seed
 from judge.model import files
 from judge.model.errors import CompileError, ConfigError, MissingToolchain
 from judge.model.problem import Problem, Test
 from judge.model.results import Failure
 from judge.model.verdict import Verdict
-from judge.workflows import diagnosis, own_inputs, saved_failures
 from judge.workflows.context import Context
-from judge.workflows.options import Options
-from judge.workflows.prepare import prepare
+from judge.workflows.explain import diagnosis
+from judge.workflows.problem import own_inputs, saved_failures
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.prepare import prepare
+from judge.workflows.problem.target import Target, require_generator
+from judge.workflows.problem.time_limit import with_time_limit
 from judge.workflows.profile import growth, jobs, scaling, work
 from judge.workflows.profile.result import ProfileResult, Worst
 from judge.workflows.profile.sizes import SizeSeries, Subject
 from judge.workflows.profile.worst_case import Search
-from judge.workflows.target import Target, require_generator
-from judge.workflows.time_limit import with_time_limit
 
 _LADDER_SHARE = 0.45
 _LEARNING_SHARE = 0.05

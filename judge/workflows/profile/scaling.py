@@ -5,12 +5,12 @@ import random
 from typing import Literal, NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.generate import generate, regenerate
-from judge.engine.problem_programs import spec
+from judge.engine.jury.generator import generate, regenerate
+from judge.engine.jury.programs import spec
 from judge.engine.workers.watchdog import working_on
-from judge.inputs import mutate
-from judge.inputs.mutate import Choices
-from judge.inputs.sample import Request, Sample, Streams
+from judge.inputs.draws.request import GeneratedInput, Request, Streams
+from judge.inputs.edits import patterns
+from judge.inputs.edits.patterns import Choices
 from judge.programs.functions import Function
 
 _PROBE = 24  # a size that costs nothing, and is long enough to show what grows with it
@@ -47,12 +47,12 @@ def replayed(
     built: BuiltProblem, request: Request, choices: Choices
 ) -> tuple[bytes, Choices] | None:
     """None: the generator cannot cope with these choices."""
-    sample = regenerate(built, request._replace(replay=mutate.replay_of(choices)))
-    return _unpacked(sample) if sample else None
+    generated = regenerate(built, request._replace(replay=patterns.replay_of(choices)))
+    return _unpacked(generated) if generated else None
 
 
-def _unpacked(sample: Sample) -> tuple[bytes, Choices]:
-    return sample.text, mutate.choices_of(sample.record) if sample.record else {}
+def _unpacked(generated: GeneratedInput) -> tuple[bytes, Choices]:
+    return generated.text, patterns.choices_of(generated.record) if generated.record else {}
 
 
 def discover(built: BuiltProblem, base: Request) -> Scale:
@@ -92,11 +92,11 @@ def _counts(built: BuiltProblem, base: Request, size: int) -> frozenset[str]:
 
 def _by_choices(built: BuiltProblem, base: Request) -> Scale | None:
     """A count is an early choice that makes the input longer by at least as much as it rises."""
-    small = base._replace(size=3, squeeze=True)
+    small = base._replace(size=3, small_draws=True)
 
     def made(replay: Streams) -> tuple[bytes, Choices]:
-        sample = regenerate(built, small._replace(replay=replay))
-        return _unpacked(sample) if sample else (b"", {})
+        generated = regenerate(built, small._replace(replay=replay))
+        return _unpacked(generated) if generated else (b"", {})
 
     def draws(choices: Choices, name: str) -> int:
         return len(choices[name].values) if name in choices else 0
@@ -154,13 +154,13 @@ def uniform(
     return text, choices
 
 
-def _typical(name: str, stream: mutate.Stream, seed: int) -> list[int]:
+def _typical(name: str, stream: patterns.Stream, seed: int) -> list[int]:
     if len(stream.values) == 1:
         return [(sum(stream.ends) + 1) // 2]
-    return mutate.uniform(stream, random.Random(f"{seed} {name}"))
+    return patterns.uniform(stream, random.Random(f"{seed} {name}"))
 
 
-def _same_room(stream: mutate.Stream, before: mutate.Stream | None) -> bool:
+def _same_room(stream: patterns.Stream, before: patterns.Stream | None) -> bool:
     return before is not None and (len(stream.values), *stream[1:]) == (
         len(before.values),
         *before[1:],

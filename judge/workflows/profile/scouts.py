@@ -4,9 +4,9 @@ import math
 import random
 from typing import NamedTuple
 
-from judge.inputs import mutate
-from judge.inputs.mutate import Edit, Layout
-from judge.inputs.sample import Request
+from judge.inputs.draws.request import Request
+from judge.inputs.edits import patterns
+from judge.inputs.edits.patterns import Edit, StreamRoles
 from judge.programs.executable import Executable
 from judge.workflows.profile.jobs import Timed
 
@@ -32,11 +32,11 @@ class Scouts:
         self,
         request: Request,
         uniform: Timed,
-        layout: Layout,
+        roles: StreamRoles,
         counter: Executable | None,
     ) -> None:
-        self.request, self.choices, self.layout = request, uniform.choices, layout
-        self.opening, self.counter = mutate.opening(uniform.choices, layout), counter
+        self.request, self.choices, self.roles = request, uniform.choices, roles
+        self.opening, self.counter = patterns.opening(uniform.choices, roles), counter
         self.usual = self.record = max(self._cost(uniform), 1e-4)
         self.kept: dict[float, Edits] = {self.usual: ()}
 
@@ -53,7 +53,7 @@ class Scouts:
         edits = list(self._parent(source)) if source.random() < 0.7 else []
         if source.random() < 0.15:
             edits += (edit for edit in self._parent(source) if source.random() < 0.5)
-        edits += mutate.random_edits(self.layout, source, may_grow=False)
+        edits += patterns.random_edits(self.roles, source, may_grow=False)
         return tuple(edits[-_MOST_EDITS:]), bar
 
     def _parent(self, source: random.Random) -> Edits:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem
-from judge.inputs.sample import test_seed
+from judge.inputs.draws.request import test_seed
 from judge.model.results import TestResult
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable

@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from judge.engine.problem_programs import spec
-from judge.inputs import mutate
-from judge.inputs.mutate import Choices, Edit, Layout
-from judge.inputs.sample import Request, test_seed
+from judge.engine.jury.programs import spec
+from judge.inputs.draws.request import Request, test_seed
+from judge.inputs.edits import patterns
+from judge.inputs.edits.patterns import Choices, Edit, StreamRoles
 from judge.model.errors import ProblemError
 from judge.model.units import show_time
 from judge.model.verdict import Verdict
@@ -94,18 +94,18 @@ class Search:
             self.leads.append(Lead(_STRONG, tuple(Edit(n, "greatest") for n in scale.single)))
         if counter and scale.by != "seed":
             self._add_counted_scouts(passed, counter)
-        layout = self._layout(largest.choices)
+        roles = self._roles(largest.choices)
         # A scout has as many edges as vertices, which is too few for a grid.
-        opening = list(mutate.grids(largest.choices, layout))
+        opening = list(patterns.grids(largest.choices, roles))
         room = min(_TIMED_BYTES, len(largest.input) / _TIMED_RATIO)
         size = max((n for n, timed in passed.items() if len(timed.input) <= room), default=0)
         if scale.by == "seed" or size < _LEAST_TIMED:
-            opening += mutate.opening(largest.choices, layout)
+            opening += patterns.opening(largest.choices, roles)
         else:
             self._add_scouts(size, passed[size], None)
             # No count sees these, and on a scout they take less time than starting Python.
             if self.subject.solution.language.family == "python":
-                opening += mutate.attacks(largest.choices, layout, mutate.AGAINST_PYTHON)
+                opening += patterns.attacks(largest.choices, roles, patterns.AGAINST_PYTHON)
         self.opening = iter(opening)
 
     def _add_counted_scouts(self, passed: dict[int, Timed], counter: Executable) -> None:
@@ -120,14 +120,14 @@ class Search:
                 self._add_scouts(size, passed[size]._replace(work=done), counter)
 
     def _add_scouts(self, size: int, uniform: Timed, counter: Executable | None) -> None:
-        scouts = Scouts(self._request(size), uniform, self._layout(uniform.choices), counter)
+        scouts = Scouts(self._request(size), uniform, self._roles(uniform.choices), counter)
         self.turns.append(_Turn(scouts, 1.0, uniform.seconds))
 
     def _request(self, size: int) -> Request:
         return self.subject.scale.request(test_seed(self.subject.seed, 0), size)
 
-    def _layout(self, choices: Choices) -> Layout:
-        return Layout.of(choices, self.subject.scale.counts)
+    def _roles(self, choices: Choices) -> StreamRoles:
+        return StreamRoles.of(choices, self.subject.scale.counts)
 
     def _shapes(self) -> Iterator[_Plan]:
         _, built, _, scale, seed = self.subject
@@ -163,7 +163,7 @@ class Search:
             return next(self.shapes)
         parent = self.kept[0] if source.random() < 0.6 else source.choice(self.kept)
         choices, other = parent.choices, source.choice(self.kept).choices
-        edits = mutate.random_edits(self._layout(choices), source, may_grow=True)
+        edits = patterns.random_edits(self._roles(choices), source, may_grow=True)
         if not edits:
             return next(self.shapes)
         if other is not choices and source.random() < 0.3:
@@ -236,5 +236,5 @@ class Search:
 
 
 def _origin(plan: _Plan) -> str:
-    attack = mutate.attack_among(plan.parent or {}, plan.edits)
+    attack = patterns.attack_among(plan.parent or {}, plan.edits)
     return f"an input with {attack}" if attack else plan.origin

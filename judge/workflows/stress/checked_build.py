@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT, evaluate
-from judge.engine.problem_programs import spec
-from judge.engine.sieve import passing_input
-from judge.inputs.sample import FIRST_LARGEST, Request
+from judge.engine.jury.programs import spec
+from judge.engine.jury.sieve import passing_input
+from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.model.errors import JudgeError
 from judge.model.files import shown
 from judge.model.problem import Test
@@ -78,13 +78,13 @@ class CheckedBuild(NamedTuple):
         """Only valid ones."""
         built = self.built
         yield from guide.samples
-        yield from (guide.request(n)._replace(squeeze=False) for n in range(_RANDOM))
+        yield from (guide.request(n)._replace(small_draws=False) for n in range(_RANDOM))
         if built.can_validate:
             step = len(guide.entries) // _EXPLORED + 1
             yield from (entry.text for entry in guide.entries[::step])
 
     def _largest_inputs(self, guide: Guide) -> Iterator[Request]:
-        built, largest = self.built, guide.request(FIRST_LARGEST)._replace(squeeze=False)
+        built, largest = self.built, guide.request(FIRST_LARGEST)._replace(small_draws=False)
         yield largest
         if built.description and not built.generator:
             goals = spec(built, built.subtask(largest.subtask)).largest_goals

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.checking.compare import compare
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.reference import Allowance, Size
+from judge.engine.jury.reference import Allowance, Size
 from judge.model.errors import ProblemError
 from judge.model.problem import Comparison
 from judge.model.text import quote

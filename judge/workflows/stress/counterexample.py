@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
-from judge.inputs.sample import Request
+from judge.inputs.draws.request import Request
 from judge.inputs.shrink.choices import weight
 from judge.model.results import Failure, Original
 from judge.model.verdict import Verdict

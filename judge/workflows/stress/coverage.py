@@ -1,16 +1,16 @@
 """Says what a stress test that found nothing did not check."""
 
-from judge.engine import reference
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.reference import Allowance
-from judge.engine.sieve import passing_input
-from judge.inputs.sample import Request
+from judge.engine.jury import reference
+from judge.engine.jury.reference import Allowance
+from judge.engine.jury.sieve import passing_input
+from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.units import count
-from judge.workflows import filter_report
-from judge.workflows.checker_audit import reads_the_output
 from judge.workflows.context import Context
+from judge.workflows.judging.checker_audit import reads_the_output
+from judge.workflows.problem import filter_report
 from judge.workflows.stress.random_tests import RandomTests
 
 _TESTS_FOR_THE_CHECKER = 3
@@ -32,7 +32,7 @@ def try_the_checker(context: Context, built: BuiltProblem, tests: RandomTests) -
     accepts_anything = False
     for number in range(0, tests.tally.tests, tests.tally.tests // _TESTS_FOR_THE_CHECKER + 1):
         test = context.executor.call(
-            _answered, built, tests.request(number)._replace(squeeze=False)
+            _answered, built, tests.request(number)._replace(small_draws=False)
         )
         reads = reads_the_output(context, built, test) if test else None
         if reads:

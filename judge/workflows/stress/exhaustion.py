@@ -4,12 +4,12 @@ import time
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.generate import regenerate
-from judge.engine.problem_programs import spec
-from judge.engine.reference import Allowance
-from judge.inputs import exhaustive
-from judge.inputs.exhaustive import Cursor
-from judge.inputs.sample import Request, Sample, Streams
+from judge.engine.jury.generator import regenerate
+from judge.engine.jury.programs import spec
+from judge.engine.jury.reference import Allowance
+from judge.inputs.draws import odometer
+from judge.inputs.draws.odometer import Cursor
+from judge.inputs.draws.request import GeneratedInput, Request, Streams
 from judge.programs.executable import Executable
 from judge.workflows.stress.jobs import BatchJudge, BatchResult
 
@@ -54,18 +54,18 @@ def go_on(
     streams: Streams = {name: [] for name in spec(built, built.subtask(request.subtask)).streams}
     while cursor and not failed and made < progress.made + count and time.time() < deadline:
         made += 1
-        sample, streams = _at(cursor, built, request, streams)
-        if not sample or not sample.record or len(sample.record.order) > _LONGEST:
+        generated, streams = _at(cursor, built, request, streams)
+        if not generated or not generated.record or len(generated.record.order) > _LONGEST:
             cursor = None
             break
         # Otherwise it was mended into another input, which has its own turn.
-        if sample.record.values == streams:
-            group[sample.text] = request._replace(replay=streams)
+        if generated.record.values == streams:
+            group[generated.text] = request._replace(replay=streams)
         if len(group) == _GROUP:
             failed, group = batch.judge_varied(group), {}
-        if exhaustive.is_clipped(sample.record, cursor.radius):
+        if odometer.is_clipped(generated.record, cursor.radius):
             cursor = cursor._replace(whole=False)
-        following = exhaustive.advanced(cursor, sample.record)
+        following = odometer.advanced(cursor, generated.record)
         if following is None and cursor.whole:
             # As the filter, a reference drops the inputs that it is too slow for.
             sure = not built.filter or built.filter != built.reference
@@ -73,7 +73,7 @@ def go_on(
         elif following is None:
             following = Cursor(cursor.radius + 1)
         if following:
-            streams = exhaustive.streams_at(following, sample.record)
+            streams = odometer.streams_at(following, generated.record)
         cursor = following if small or made < _SMALLEST_INPUTS else None
     failed = failed or batch.judge_varied(group)
     complete = complete and time.time() < deadline  # or some were left out
@@ -82,15 +82,15 @@ def go_on(
 
 def _at(
     cursor: Cursor, built: BuiltProblem, request: Request, guess: Streams
-) -> tuple[Sample | None, Streams]:
+) -> tuple[GeneratedInput | None, Streams]:
     """The ranges are known only once the input is made, so it is made until they stop changing."""
     for _ in range(len(guess) + 2):
-        sample = regenerate(built, request._replace(replay=guess))
-        if not sample or not sample.record:
+        generated = regenerate(built, request._replace(replay=guess))
+        if not generated or not generated.record:
             break
-        wanted = exhaustive.streams_at(cursor, sample.record)
+        wanted = odometer.streams_at(cursor, generated.record)
         if wanted == guess:
-            return sample, wanted
+            return generated, wanted
         guess = wanted
     return None, guess
 
@@ -99,5 +99,5 @@ def _replays_its_inputs(built: BuiltProblem, request: Request) -> bool:
     """The odometer misses a valid input if replaying its own values gives another."""
     language = spec(built, built.subtask(request.subtask))
     requests = (request._replace(seed=seed, size=None) for seed in range(_CROSS_CHECKS))
-    samples = (regenerate(built, one) for one in requests)
-    return all(sample and language.record(sample.text) for sample in samples)
+    inputs = (regenerate(built, one) for one in requests)
+    return all(generated and language.record(generated.text) for generated in inputs)

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from judge.engine import feedback
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.feedback import Trace
-from judge.engine.generate import regenerate
-from judge.engine.problem_programs import spec
-from judge.engine.reference import Allowance
-from judge.inputs import variations
-from judge.inputs.sample import Record, Request, Sample
-from judge.inputs.variations import Hints
+from judge.engine.jury.generator import regenerate
+from judge.engine.jury.programs import spec
+from judge.engine.jury.reference import Allowance
+from judge.inputs.draws.request import GeneratedInput, Record, Request
+from judge.inputs.edits import variations
+from judge.inputs.edits.variations import Hints
 from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
 from judge.workflows.stress.jobs import BatchJudge, BatchResult, Candidate
@@ -82,8 +82,10 @@ def replaying(built: BuiltProblem, request: Request, text: bytes) -> Request | N
     """A request for an input that is known only as text, if the description makes the tests."""
     if built.generator or len(text) > _LONGEST:
         return None
-    sample = spec(built, built.subtask(request.subtask)).record(text)
-    return request._replace(replay=sample.record.values) if sample and sample.record else None
+    generated = spec(built, built.subtask(request.subtask)).record(text)
+    return (
+        request._replace(replay=generated.record.values) if generated and generated.record else None
+    )
 
 
 class _Explorer:
@@ -96,7 +98,7 @@ class _Explorer:
         self.seen: set[bytes] = set()
         self.effort, self.traces = 0.0, 0
         generator = self.maker.generator
-        self.making = 1 if generator and isinstance(generator.code, Executable) else 0.25
+        self.generating_effort = 1 if generator and isinstance(generator.code, Executable) else 0.25
 
     def has_time(self, effort: float) -> bool:
         return self.effort < effort and time.time() < self.batch.deadline
@@ -108,16 +110,18 @@ class _Explorer:
         hints = self.assignment.hints
         replay = variations.varied(parent.record, parent.comparisons, other.record, hints, source)
         seed, size = source.randrange(1, 1 << 31), source.choice((3, 8, 30))
-        # A squeezed request is one whose input is not taken for the generator's own.
+        # With small draws, an input is not taken for the generator's own.
         edited = self.maker.generator is not None
-        return self.assignment.request._replace(seed=seed, size=size, squeeze=edited, replay=replay)
+        return self.assignment.request._replace(
+            seed=seed, size=size, small_draws=edited, replay=replay
+        )
 
     def attempt(self, requests: Iterable[Request]) -> Candidate | None:
         varied, records = {}, {}
         for request in requests:
-            if self.has_time(2 * _EFFORT) and (sample := self._new_input(request)):
-                assert sample.record
-                varied[sample.text], records[sample.text] = request, sample.record
+            if self.has_time(2 * _EFFORT) and (generated := self._new_input(request)):
+                assert generated.record
+                varied[generated.text], records[generated.text] = request, generated.record
         if failed := self.batch.judge_varied(varied):
             return failed
         passed, needs_answer = self.batch.varied, bool(self.built.reference)
@@ -137,17 +141,17 @@ class _Explorer:
             self.parents = [KeptInput(text, records[text], frozenset(), []) for text in texts]
         return None
 
-    def _new_input(self, request: Request) -> Sample | None:
-        sample = regenerate(self.maker, request._replace(record=True))
-        text = sample.text if sample else b""
-        self.effort += self.making + len(text) / _BYTES_A_TEST
-        if not sample or not sample.record or not sample.record.order:
+    def _new_input(self, request: Request) -> GeneratedInput | None:
+        generated = regenerate(self.maker, request._replace(record=True))
+        text = generated.text if generated else b""
+        self.effort += self.generating_effort + len(text) / _BYTES_A_TEST
+        if not generated or not generated.record or not generated.record.order:
             return None
         if text in self.seen or len(text) > _LONGEST:
             return None
         self.seen.add(text)
         self.effort += 0.75
-        return sample
+        return generated
 
     def _traces(
         self, code: Executable | None, texts: list[bytes], confined: bool

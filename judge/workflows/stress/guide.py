@@ -11,9 +11,9 @@ from typing import Any
 
 from judge.engine import feedback
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.problem_programs import spec
-from judge.inputs.sample import Request
-from judge.inputs.variations import Hints
+from judge.engine.jury.programs import spec
+from judge.inputs.draws.request import Request
+from judge.inputs.edits.variations import Hints
 from judge.model import files
 from judge.model.errors import ConfigError
 from judge.model.text import unix_text
@@ -55,7 +55,7 @@ class Guide:
         self.samples = samples
         reference = built.reference.code if built.reference else None
         self.reference = reference if isinstance(reference, Executable) else None
-        self.plain = request(0)._replace(squeeze=False)
+        self.plain = request(0)._replace(small_draws=False)
         self.traced = Traced()
         self.begin()
 

@@ -9,9 +9,9 @@ from judge.engine.workers.pool import Pool
 from judge.model.errors import JudgeError
 from judge.programs import build, headers, recipe
 from judge.programs.executable import BuildRequest, Executable
-from judge.workflows.builds import build_all
 from judge.workflows.context import Context
-from judge.workflows.hidden_files import without_hidden
+from judge.workflows.problem.builds import build_all
+from judge.workflows.problem.hidden_files import without_hidden
 
 # It goes on after undefined behaviour, to see what follows. The library's own checks are off, as
 # they do not tell a write from a read.

@@ -4,15 +4,16 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from judge.engine import filtering, reference, screen, verdict
+from judge.engine import screen, verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT, evaluate, evaluate_screened, run_ahead
-from judge.engine.generate import ensure_valid, generate, misshapen, regenerate
-from judge.engine.reference import Allowance, ReferenceRun
-from judge.engine.sieve import Passed, Sieve
-from judge.engine.validate import invalid
+from judge.engine.jury import filtering, reference
+from judge.engine.jury.generator import ensure_valid, generate, misshapen, regenerate
+from judge.engine.jury.reference import Allowance, ReferenceRun
+from judge.engine.jury.sieve import Passed, Sieve
+from judge.engine.jury.validator import invalid
 from judge.engine.workers.watchdog import working_on
-from judge.inputs.sample import Request
+from judge.inputs.draws.request import Request
 from judge.inputs.shrink.choices import weight
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
@@ -34,7 +35,7 @@ class TestSummary(NamedTuple):
     checked: bool
     cpu: float
     memory: int
-    squeezed: bool = False
+    small_draws: bool = False
     size: int | None = None  # as in its request
 
 
@@ -220,7 +221,7 @@ class BatchJudge:
         if usable:
             return failed
         # A generator may count on its large ranges, and is not at fault for small draws.
-        return self._judge_one(request._replace(squeeze=False))[1]
+        return self._judge_one(request._replace(small_draws=False))[1]
 
     def _judge_one(
         self, request: Request, passed: Passed | None = None
@@ -234,7 +235,7 @@ class BatchJudge:
                     return input is not None, None
                 failed = self._failure(request, input, passed.answered if passed else None)
         except ProblemError as error:
-            if request.squeeze and not built.can_validate:
+            if request.small_draws and not built.can_validate:
                 self.dropped += 1
                 return False, None
             failed = Candidate(input or b"", None, verdict.of_error("stress", error))
@@ -249,7 +250,7 @@ class BatchJudge:
     ) -> Candidate | None:
         if self.known and (checked := self.known.look_up(input)) is not None:
             repeat = TestSummary(
-                ReferenceRun.of(input), checked, 0.0, 0, request.squeeze, request.size
+                ReferenceRun.of(input), checked, 0.0, 0, request.small_draws, request.size
             )
             self.tests.append(repeat)
             return None
@@ -257,7 +258,7 @@ class BatchJudge:
         summary, candidate = _judged(
             self.built, self.solution, input, self.allowance, answered, confirms
         )
-        self.tests.append(TestSummary(*summary[:4], request.squeeze, request.size))
+        self.tests.append(TestSummary(*summary[:4], request.small_draws, request.size))
         self.allowance = self.allowance.after(summary.reference)
         if candidate.result.verdict != Verdict.AC:
             return candidate
@@ -278,17 +279,17 @@ def _is_valid(built: BuiltProblem, request: Request, input: bytes) -> bool:
 
 
 def _fit_input(built: BuiltProblem, request: Request) -> bytes | None:
-    """None if squeezing broke the generator, or made something that is not valid."""
+    """None if small draws broke the generator, or made something that is not valid."""
     try:
         input = generate(built, request).text
         # What a description makes meets it by construction.
         if built.validators or (built.description and built.generator):
             ensure_valid(built, request, input)
     except ProblemError:
-        if request.squeeze:
+        if request.small_draws:
             return None
         raise
-    return None if request.squeeze and misshapen(built, input) else input
+    return None if request.small_draws and misshapen(built, input) else input
 
 
 def _judged(
@@ -307,9 +308,9 @@ def _judged(
 
 
 def _is_edited(built: BuiltProblem, request: Request, input: bytes) -> bool:
-    if not request.squeeze or built.can_validate:
+    if not request.small_draws or built.can_validate:
         return False
-    own = regenerate(built, request._replace(squeeze=False, replay=None))
+    own = regenerate(built, request._replace(small_draws=False, replay=None))
     return own is None or own.text != input
 
 

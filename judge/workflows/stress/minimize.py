@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.generate import regenerate
-from judge.engine.problem_programs import spec
-from judge.engine.reference import Allowance
-from judge.inputs.sample import Request, Sample, Streams
+from judge.engine.jury.generator import regenerate
+from judge.engine.jury.programs import spec
+from judge.engine.jury.reference import Allowance
+from judge.inputs.draws.request import GeneratedInput, Request, Streams
 from judge.inputs.shrink import choices, tails
 from judge.inputs.shrink.choices import Render, weight
 from judge.inputs.shrink.text import reduce
@@ -25,7 +25,7 @@ from judge.workflows.stress import jobs
 from judge.workflows.stress.jobs import Candidate
 
 if TYPE_CHECKING:
-    from judge.inputs.language import Spec
+    from judge.language import Spec
 
 _QUICK_LIMIT = 0.1
 _SMALL_INPUT, _LONG_INPUT = 1000, 10_000  # bytes
@@ -75,7 +75,7 @@ class Minimizer:
         # The smallest failure that is known not to be edited.
         self.unedited = None if found.edited else found
         # A script that made a long input would spend the time on making more of them.
-        self.always_squeeze = len(found.input) >= _LONG_INPUT
+        self.only_small_draws = len(found.input) >= _LONG_INPUT
         self.broken: Candidate | None = None
         self.interrupted = False
         self.began = self.deadline = time.monotonic()
@@ -171,27 +171,29 @@ class Minimizer:
             self._improved(short.text)
         return short is not None
 
-    def _recorded(self) -> tuple[Sample, Render] | None:
+    def _recorded(self) -> tuple[GeneratedInput, Render] | None:
         """The best input as recorded choices, and how to generate from edited ones."""
         built, text, request = self.built, self.history[-1], self.start.request
         if request and text == self.start.input and built.takes_size:
             render = functools.partial(self._regenerate, request)
-            sample = render(request.replay, 0)
-            if sample and sample.text == text and sample.record and sample.record.order:
-                again = render(sample.record.values, 1)
+            generated = render(request.replay, 0)
+            if generated and generated.text == text and generated.record and generated.record.order:
+                again = render(generated.record.values, 1)
                 # With another seed, a source of chance that is not recorded would change the text.
                 if again and again.text == text:
-                    return sample, render
-        if built.description and (sample := self._language().record(text)):
-            return sample, self._describe
+                    return generated, render
+        if built.description and (generated := self._language().record(text)):
+            return generated, self._describe
         return None
 
-    def _regenerate(self, request: Request, streams: Streams | None, seed: int) -> Sample | None:
+    def _regenerate(
+        self, request: Request, streams: Streams | None, seed: int
+    ) -> GeneratedInput | None:
         self._check_time()
         edited = request._replace(record=True, replay=streams)
         if seed:
-            squeeze = self.always_squeeze or seed % 2 == 1
-            edited = edited._replace(seed=seed, size=8, squeeze=squeeze)
+            small_draws = self.only_small_draws or seed % 2 == 1
+            edited = edited._replace(seed=seed, size=8, small_draws=small_draws)
         with contextlib.suppress(ProblemError):  # it hung
             built = self.built._replace(program_time=2)
             return self.context.executor.call(regenerate, built, edited)
@@ -200,7 +202,7 @@ class Minimizer:
     def _language(self) -> "Spec":
         return spec(self.built, self.built.subtask(self.subtask))
 
-    def _describe(self, streams: Streams, seed: int) -> Sample | None:
+    def _describe(self, streams: Streams, seed: int) -> GeneratedInput | None:
         self._check_time()
         with contextlib.suppress(ConfigError):
             return self._language().generate(Request(seed, 8, replay=streams))
@@ -215,8 +217,8 @@ class Minimizer:
         first_seed, self.seeds = self.seeds, self.seeds + _ROUND
 
         def small(number: int) -> Request:
-            squeeze = self.always_squeeze or number % 3 > 0
-            return requests(number)._replace(size=2 + number % 9, squeeze=squeeze)
+            small_draws = self.only_small_draws or number % 3 > 0
+            return requests(number)._replace(size=2 + number % 9, small_draws=small_draws)
 
         def batches() -> Iterator[tuple[object, ...]]:
             # The bound stays as it is, so that the result does not depend on -j.

@@ -9,8 +9,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.reference import Allowance, ReferenceBudget
-from judge.inputs.sample import Request
+from judge.engine.jury.reference import Allowance, ReferenceBudget
+from judge.inputs.draws.request import Request
 from judge.model.results import FilterCounts
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable

@@ -3,12 +3,12 @@
 import contextlib
 from pathlib import Path
 
-from judge.engine import test_cache
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
-from judge.engine.filtering import refusal
-from judge.engine.reference import Allowance
-from judge.engine.validate import invalid
+from judge.engine.jury import test_cache
+from judge.engine.jury.filtering import refusal
+from judge.engine.jury.reference import Allowance
+from judge.engine.jury.validator import invalid
 from judge.formats import failures
 from judge.formats.failures import Provenance, SavedFailure
 from judge.model.errors import ConfigError, ProblemError
@@ -18,8 +18,8 @@ from judge.model.results import Failure, Original
 from judge.model.verdict import Verdict
 from judge.process.command import Start
 from judge.programs.executable import Executable
-from judge.workflows import saved_failures
 from judge.workflows.context import Context
+from judge.workflows.problem import saved_failures
 from judge.workflows.stress.jobs import WHOLE
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.engine import filtering, reference
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.check import check
 from judge.engine.evaluate import evaluate
-from judge.engine.reference import Allowance
-from judge.engine.validate import invalid
+from judge.engine.jury import filtering, reference
+from judge.engine.jury.checker import check
+from judge.engine.jury.reference import Allowance
+from judge.engine.jury.validator import invalid
 from judge.engine.workers.watchdog import working_on
 from judge.model.errors import ProblemError
 from judge.model.files import shown
@@ -19,7 +19,7 @@ from judge.model.verdict import Verdict
 from judge.process.command import Start
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
-from judge.workflows.saved_failures import loose_samples
+from judge.workflows.problem.saved_failures import loose_samples
 from judge.workflows.stress.jobs import WHOLE
 
 _LEFT_OVER = 12 * 3600  # seconds: longer than a contest

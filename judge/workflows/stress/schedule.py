@@ -12,8 +12,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.problem_programs import spec
-from judge.inputs.sample import FIRST_LARGEST, Request
+from judge.engine.jury.programs import spec
+from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.workflows.stress.jobs import TestSummary
 
 # The largest test begins the second round: by then it is known how long the reference may take.
@@ -28,13 +28,13 @@ _GRANT_OF_LARGEST, _RATE_OF_LARGEST = 1_500_000, 700
 
 class _Kind(NamedTuple):
     size: int | None
-    squeezed: bool
+    small_draws: bool
 
     @staticmethod
-    def of(size: int | None, squeezed: bool) -> _Kind:
+    def of(size: int | None, small_draws: bool) -> _Kind:
         if size is not None and size < _MIDDLING:
             size = next(most for most in (_LEAST, _TINY, _SMALL, _MIDDLING) if size <= most)
-        return _Kind(size, squeezed)
+        return _Kind(size, small_draws)
 
 
 def _is_large(request: Request) -> bool:
@@ -77,7 +77,7 @@ class Schedule:
 
     def add(self, test: TestSummary) -> None:
         account, length = (
-            self._accounts[_Kind.of(test.size, test.squeezed)],
+            self._accounts[_Kind.of(test.size, test.small_draws)],
             test.reference.size.length,
         )
         if account.stale:
@@ -115,11 +115,11 @@ class Schedule:
     def _within_quotas(self, built: BuiltProblem, wanted: list[Request]) -> list[Request]:
         quotas: dict[_Kind, float] = defaultdict(lambda: math.inf)
         # Until its cost is known, a large kind is tried once.
-        quotas.update((_Kind.of(one.size, one.squeeze), 1) for one in wanted if _is_large(one))
+        quotas.update((_Kind.of(one.size, one.small_draws), 1) for one in wanted if _is_large(one))
         for kind, account in self._accounts.items():
             quotas[kind] = account.quota(len(wanted), kind.size is None, bool(built.reference))
-        squeezes = (True, False) if built.generator else (False,)
-        cheap = [_Kind(size, squeezed) for size in (_TINY, _SMALL) for squeezed in squeezes]
+        choices = (True, False) if built.generator else (False,)
+        cheap = [_Kind(size, small_draws) for size in (_TINY, _SMALL) for small_draws in choices]
 
         def cost(kind: _Kind) -> float:
             account = self._accounts.get(kind)
@@ -133,14 +133,14 @@ class Schedule:
                 request = request._replace(
                     size=_SMALL + 1 + request.seed % (_MIDDLING - _SMALL - 1)
                 )
-            kind = _Kind.of(request.size, request.squeeze)
+            kind = _Kind.of(request.size, request.small_draws)
             if quotas[kind] < 1:
                 kind = next((one for one in cheap if quotas[one] >= 1), None) or min(
                     cheap, key=cost
                 )
                 least, most = (_LEAST + 1, _TINY) if kind.size == _TINY else (_TINY + 1, _SMALL)
                 size = least + request.seed % (most - least + 1)
-                request = request._replace(size=size, squeeze=kind.squeezed)
+                request = request._replace(size=size, small_draws=kind.small_draws)
             if request.size is None and built.description and not built.generator:
                 request = self._largest(built, request)
             quotas[kind] -= 1

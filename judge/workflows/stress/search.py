@@ -10,10 +10,10 @@ from typing import NamedTuple
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT
-from judge.engine.filtering import refusal
-from judge.engine.reference import Allowance, ReferenceBudget, Size
+from judge.engine.jury.filtering import refusal
+from judge.engine.jury.reference import Allowance, ReferenceBudget, Size
 from judge.formats import failures
-from judge.inputs.sample import FIRST_LARGEST, Request, size_for, test_seed
+from judge.inputs.draws.request import FIRST_LARGEST, Request, size_for, test_seed
 from judge.model import files
 from judge.model.errors import CompileError, ConfigError, MissingToolchain, ProblemError
 from judge.model.files import shown
@@ -24,14 +24,16 @@ from judge.model.verdict import Verdict
 from judge.process.command import Start
 from judge.programs import functions
 from judge.programs.executable import Executable
-from judge.workflows import filter_report, own_inputs, saved_failures
-from judge.workflows import target as targets
-from judge.workflows.checker_audit import must_accept_the_reference
 from judge.workflows.context import Context
-from judge.workflows.failing_case import with_failing_case
-from judge.workflows.options import Options
-from judge.workflows.own_inputs import OwnInputs
-from judge.workflows.prepare import EVERYTHING, prepare
+from judge.workflows.explain.failing_case import with_failing_case
+from judge.workflows.judging.checker_audit import must_accept_the_reference
+from judge.workflows.problem import filter_report, own_inputs, saved_failures
+from judge.workflows.problem import target as targets
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.own_inputs import OwnInputs
+from judge.workflows.problem.prepare import EVERYTHING, prepare
+from judge.workflows.problem.target import Target
+from judge.workflows.problem.time_limit import with_time_limit
 from judge.workflows.stress import coverage, jobs, unreached
 from judge.workflows.stress.counterexample import Shrinking
 from judge.workflows.stress.guide import Guide
@@ -42,8 +44,6 @@ from judge.workflows.stress.replay import Replay
 from judge.workflows.stress.samples import SampleRun, Samples
 from judge.workflows.stress.self_checks import SelfChecks
 from judge.workflows.stress.tally import Tally
-from judge.workflows.target import Target
-from judge.workflows.time_limit import with_time_limit
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_SHRINK_SECONDS = 8.0
@@ -109,9 +109,11 @@ class _Stress:
         last = index + 1 == self.budget.tests and 3 < index < FIRST_LARGEST
         size, generator = None if last else size_for(index), self.built.generator
         # Half of a generator's tests are just what it would make on its own.
-        squeeze = bool(generator and generator.recordable) and size is not None and index % 2 == 0
+        small_draws = (
+            bool(generator and generator.recordable) and size is not None and index % 2 == 0
+        )
         args = self.subtask.args if self.subtask else ()
-        return Request(test_seed(self.seed, index), size, args, self.budget.subtask, squeeze)
+        return Request(test_seed(self.seed, index), size, args, self.budget.subtask, small_draws)
 
     def own_inputs(self, known: Sequence[bytes] = ()) -> OwnInputs:
         """They are made only once something has failed, so that a pass costs nothing more."""
@@ -158,7 +160,7 @@ class _Stress:
             guide = tests.guide = Guide(
                 self.built, self.solution, self.request, self.samples, builds
             )
-            failure = self.searched_until(deadline, lambda: tests.requested >= _BEFORE_SELF_CHECKS)
+            failure = self.search_until(deadline, lambda: tests.requested >= _BEFORE_SELF_CHECKS)
             if not failure and self.tally.tests:
                 checks = SelfChecks(
                     context,
@@ -172,21 +174,21 @@ class _Stress:
                 )
                 failure = checks.failure()
             if not failure and time.monotonic() < deadline and not tests.is_over(budget.tests):
-                failure = self.searched_until(deadline, lambda: False)
+                failure = self.search_until(deadline, lambda: False)
             if (
                 not failure
                 and tests.is_exhaustive
                 and self.tally.unchecked
                 and self.built.reference
             ):
-                failure = self.searched_patiently(deadline, builds)
+                failure = self.search_with_longer_allowance(deadline, builds)
         if failure:
             return self.saved(failure._replace(generated=not failure.shown_by))
         self.searched = time.monotonic() - self.began
         self.unreached = unreached.lines(context, guide)
         return None
 
-    def searched_until(self, deadline: float, pause: Callable[[], bool]) -> Failure | None:
+    def search_until(self, deadline: float, pause: Callable[[], bool]) -> Failure | None:
         while found := self.tests.first_failure(
             self.built, self.solution, deadline - time.monotonic(), self.budget.tests, pause
         ):
@@ -197,7 +199,7 @@ class _Stress:
             return self.counterexample(found, "")
         return None
 
-    def searched_patiently(self, deadline: float, builds: InnerBuilds) -> Failure | None:
+    def search_with_longer_allowance(self, deadline: float, builds: InnerBuilds) -> Failure | None:
         """Every input has been tried, so the time that is left can go to a slow reference."""
         seconds = min((deadline - time.monotonic()) / 3, self.built.program_time)
         if seconds < 2 * self.reference.allowance.seconds or self.budget.tests:
@@ -208,7 +210,7 @@ class _Stress:
         self.tests.guide = Guide(self.built, self.solution, self.request, self.samples, builds)
         failure = None
         try:
-            failure = self.searched_until(deadline, lambda: False)
+            failure = self.search_until(deadline, lambda: False)
         finally:
             if not failure and (self.tally.unchecked or not self.tests.is_exhaustive):
                 self.tests, self.reference = first
@@ -220,7 +222,7 @@ class _Stress:
         tests = RandomTests(
             self.context,
             "Looking for an unedited failure",
-            lambda number: self.request(first + number)._replace(squeeze=False),
+            lambda number: self.request(first + number)._replace(small_draws=False),
             self.reference,
         )
         seconds = budget.seconds or (math.inf if budget.tests else _ORIGINAL_SECONDS)

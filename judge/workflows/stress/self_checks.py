@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.evaluate import EXCERPT
-from judge.engine.problem_programs import spec
-from judge.engine.reference import Allowance, ReferenceBudget
-from judge.inputs.sample import Request
+from judge.engine.jury.programs import spec
+from judge.engine.jury.reference import Allowance, ReferenceBudget
+from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
 from judge.model.problem import Comparison, Problem
 from judge.model.results import Failure
@@ -129,7 +129,7 @@ class SelfChecks(NamedTuple):
             wanted = self.guide.request(number)
             size = wanted.size or 10
             return wanted._replace(
-                size=min(size, 100), squeeze=wanted.squeeze and built.can_validate
+                size=min(size, 100), small_draws=wanted.small_draws and built.can_validate
             )
 
         tests = RandomTests(self.context, "Comparing it with itself", request, ReferenceBudget(1.0))

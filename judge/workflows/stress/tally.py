@@ -34,7 +34,7 @@ class Tally:
         self.cpu, self.memory = max(self.cpu, test.cpu), max(self.memory, test.memory)
         self.tests += 1
         self.unchecked += not test.checked
-        if not test.squeezed:
+        if not test.small_draws:
             self.plain += 1
             if not self.varied:
                 self._plain_inputs.add(fingerprint)

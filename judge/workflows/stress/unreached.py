@@ -2,8 +2,8 @@
 
 from judge.engine import feedback
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.sieve import passing_input
-from judge.inputs.sample import FIRST_LARGEST, Request
+from judge.engine.jury.sieve import passing_input
+from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
 from judge.programs.tracing import native

@@ -14,10 +14,10 @@ from judge.engine.evaluate import evaluate
 from judge.engine.workers.cluster import unpack
 from judge.engine.workers.cluster.parcel import Packer
 from judge.programs.cache import Cache
-from judge.workflows import target
 from judge.workflows.context import open_context
-from judge.workflows.options import Options
-from judge.workflows.prepare import prepare
+from judge.workflows.problem import target
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.prepare import prepare
 
 SPAWN = multiprocessing.get_context("spawn")
 FILES = {

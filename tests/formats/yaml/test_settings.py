@@ -6,9 +6,9 @@ import pytest
 from judge.formats.yaml import location
 from judge.model.errors import ConfigError
 from judge.programs import languages
-from judge.workflows.options import Options
-from judge.workflows.target import resolve
-from judge.workflows.templates import template
+from judge.workflows.listen.templates import template
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.target import resolve
 
 MINE = "include: lib\nlanguages:\n  cpp: {flags: -DMINE, time_factor: 2}\n  c: {flags: -DC}\n"
 
@@ -63,6 +63,6 @@ def test_where_the_file_is(monkeypatch):
 
 
 def test_without_the_file_nothing_is_imported(desk):
-    code = "import sys, judge.workflows.target as t; t.user_defaults(); print(*sys.modules)"
+    code = "import sys, judge.workflows.problem.target as t; t.user_defaults(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"yaml", "platformdirs", "judge.formats.yaml.settings"}.intersection(loaded)

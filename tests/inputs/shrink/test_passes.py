@@ -2,10 +2,10 @@
 
 import pytest
 
-from judge.inputs.language import compile_description
-from judge.inputs.sample import Request
+from judge.inputs.draws.request import Request
 from judge.inputs.shrink import choices, tails
 from judge.inputs.shrink.text import reduce
+from judge.language import compile_description
 from judge.model.problem import Description, Passage
 
 

@@ -10,8 +10,8 @@ from support import ROOT, needs
 from judge.cli.reproduce import pasteable
 from judge.model.errors import ConfigError
 from judge.workflows.debug.debuggers import open_session
-from judge.workflows.options import Options
-from judge.workflows.target import resolve
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.target import resolve
 
 ODD = 'it\'s "$(touch x)" `y`; \x1b\n é'
 TESTS = {"1.in": "1", "1.out": "1", "2.in": "42", "2.out": "0"}

@@ -12,7 +12,7 @@ from judge.report.grade import as_csv
 from judge.workflows.events import Progress
 from judge.workflows.grade.result import Cell, GradeResult, PersonRow
 from judge.workflows.grade.table import grade
-from judge.workflows.options import Options
+from judge.workflows.problem.options import Options
 
 PROBLEMS = """
     problems:

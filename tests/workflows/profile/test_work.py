@@ -5,8 +5,8 @@ from judge.engine.built_problem import BuiltProblem
 from judge.engine.runner import WorkerRunner
 from judge.model.problem import Comparison, Limits, Source
 from judge.programs.executable import BuildRequest
-from judge.workflows.builds import build_all
 from judge.workflows.context import open_context
+from judge.workflows.problem.builds import build_all
 from judge.workflows.profile import work
 
 LOOPS = {

@@ -3,9 +3,9 @@
 from unittest import mock
 
 from judge.report.documents import stress_document
-from judge.workflows import target
 from judge.workflows.context import open_context
-from judge.workflows.options import Options
+from judge.workflows.problem import target
+from judge.workflows.problem.options import Options
 from judge.workflows.stress import confirm, search
 
 ARRAY = "input()\na = list(map(int, input().split()))\n"

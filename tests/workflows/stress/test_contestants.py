@@ -4,9 +4,9 @@ import pytest
 from workflows.stress.contestants import CONTESTANTS, HEAD, READ
 
 from judge.report import terminal
-from judge.workflows import target
 from judge.workflows.context import open_context
-from judge.workflows.options import Options
+from judge.workflows.problem import target
+from judge.workflows.problem.options import Options
 from judge.workflows.stress import confirm, search
 
 

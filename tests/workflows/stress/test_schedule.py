@@ -1,8 +1,8 @@
 """Each size of test gets a bounded share of a search."""
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.reference import ReferenceRun, Size
-from judge.inputs.sample import Request, size_for
+from judge.engine.jury.reference import ReferenceRun, Size
+from judge.inputs.draws.request import Request, size_for
 from judge.workflows.stress import jobs
 from judge.workflows.stress.schedule import Schedule
 

@@ -20,10 +20,10 @@ from judge.checking.decision import ACCEPT, Decision
 from judge.checking.dialogue import Session
 from judge.checking.protocols import Files
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.check import decide
+from judge.engine.jury.checker import decide
 from judge.engine.referee.referee import Runs
 from judge.model.problem import Test
-from judge.model.results import Outcome, Usage
+from judge.model.results import Execution, Usage
 from judge.programs.executable import Executable
 
 _MARK = b"replay of earlier passes\n"
@@ -120,8 +120,8 @@ class ReplayedRuns(Runs):
         # It talks on our own streams. With SIGPIPE still ignored, it outlives the solution.
         done = subprocess.run(argv, stderr=subprocess.PIPE, restore_signals=False)
         self._outputs.append(files.output.read_bytes())
-        outcome = Outcome(Usage(status=done.returncode, stderr=done.stderr), b"")
-        return decide(self.built, interactor, outcome, files, self.test)
+        execution = Execution(Usage(status=done.returncode, stderr=done.stderr), b"")
+        return decide(self.built, interactor, execution, files, self.test)
 
     @contextlib.contextmanager
     def with_function(self) -> Iterator[Session]:

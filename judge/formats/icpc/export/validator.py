@@ -17,8 +17,8 @@ from typing import Any
 
 from judge.checking.decision import Decision
 from judge.engine.built_problem import BuiltProblem, Program
+from judge.engine.jury.validator import invalid
 from judge.engine.referee.referee import referee
-from judge.engine.validate import invalid
 from judge.formats.icpc.export.replay import NextPass, ReplayedRuns
 from judge.model.problem import (
     Comparison,
@@ -30,7 +30,7 @@ from judge.model.problem import (
     Subtask,
     Test,
 )
-from judge.model.results import Outcome, Usage
+from judge.model.results import Execution, Usage
 from judge.programs.executable import Executable
 from judge.programs.functions import Function
 
@@ -47,9 +47,9 @@ class _PlainRunner:
         input: bytes,
         limits: Limits,
         files: Path | None = None,
-    ) -> Outcome:
+    ) -> Execution:
         done = subprocess.run([*code.argv, *args], input=input, capture_output=True, cwd=files)
-        return Outcome(Usage(status=done.returncode, stderr=done.stderr), done.stdout)
+        return Execution(Usage(status=done.returncode, stderr=done.stderr), done.stdout)
 
     def private_folder(self) -> AbstractContextManager[str]:
         return tempfile.TemporaryDirectory()

@@ -80,7 +80,7 @@ class Wrapper:
         modules = [_VALIDATOR]
         for name, data in self.files.items():
             if name.endswith(".py") and b"judge" in data:
-                modules += ["judge.inputs.rng"] if b"Rng" in data else []
+                modules += ["judge.inputs.draws.rng"] if b"Rng" in data else []
         script = "\n".join(["#!/bin/sh", "set -e", *self.builds, ""])
         return {
             **self.files,

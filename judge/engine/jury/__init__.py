@@ -1,0 +1,1 @@
+"""A problem's own programs: its generator, validators, filter, reference and checker."""

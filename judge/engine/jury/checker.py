@@ -1,0 +1,141 @@
+"""Asks a problem's checkers about an output."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+
+from judge.checking import compare, protocols
+from judge.checking.decision import ACCEPT, Decision, from_return, from_returned_score, rejected
+from judge.checking.reader import Reader, jury_reader
+from judge.engine.built_problem import BuiltProblem, Program
+from judge.engine.jury.programs import call, failure, input_reader, run
+from judge.model.errors import ProblemError, Reject
+from judge.model.problem import Comparison, Test
+from judge.model.results import Execution
+from judge.programs.functions import Function
+
+
+class SharedFiles:
+    """A test's files, written only if some program calls for them. Use it as a context manager."""
+
+    def __init__(self, built: BuiltProblem, input: bytes, answer: bytes | None) -> None:
+        self._built, self._texts = built, (input, answer)
+        self._files: protocols.Files | None = None
+
+    def __call__(self) -> protocols.Files:
+        if self._files is None:
+            with contextlib.ExitStack() as stack:
+                folder = stack.enter_context(self._built.runner.private_folder())
+                self._files = protocols.Files(folder, *self._texts)
+                self._cleanup = stack.pop_all()
+        return self._files
+
+    def __enter__(self) -> SharedFiles:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._files:
+            self._cleanup.close()
+
+
+def check(
+    built: BuiltProblem,
+    test: Test,
+    input: bytes,
+    output: bytes,
+    answer: bytes | None,
+    files: Callable[[], protocols.Files] | None = None,
+) -> Decision:
+    decision, score = ACCEPT, None
+    for checker in built.checkers:
+        if isinstance(checker, Comparison):
+            if answer is None:
+                continue
+            args = (*checker.args, *test.checker_args)
+            try:
+                found = compare.mismatch(checker.name, args, output, answer)
+            except ValueError as error:
+                raise ProblemError(str(error)) from None
+            if found:
+                decision = rejected(found.message)._replace(offsets=found.offsets)
+        elif isinstance(checker.code, Function):
+            decision = _check_by_function(built, checker, input, output, answer)
+        elif files:
+            decision = _check_by_program(built, checker, test, output, files())
+        else:
+            with SharedFiles(built, input, answer) as own:
+                decision = _check_by_program(built, checker, test, output, own())
+        if not decision.accepted:
+            return decision
+        if decision.score is not None:
+            score = decision.score
+    return decision if score is None else decision._replace(score=score)
+
+
+def require_score(built: BuiltProblem, decision: Decision) -> None:
+    """For the last word on a test: with an objective, an output that is accepted has a score."""
+    if not (built.objective and decision.accepted and decision.checked and decision.score is None):
+        return
+    program = built.custom_checker or built.interactor
+    assert program
+    remedy = "return it"
+    if not isinstance(program.code, Function):
+        remedy = "print a line such as 'Score = 123'"
+        if program.source.protocol != "atcoder":
+            remedy += "; one of AtCoder's tools needs --protocol atcoder, or 'protocol: atcoder'"
+    said = f"\n{decision.message}" if decision.message else ""
+    raise ProblemError(f"{program} accepted an output but gave it no score: {remedy}{said}")
+
+
+def _check_by_function(
+    built: BuiltProblem, program: Program, input: bytes, output: bytes, answer: bytes | None
+) -> Decision:
+    assert isinstance(program.code, Function)
+    reader = Reader(output)
+    label = "answer" if answer is not None else "answer (the test has none: name a reference)"
+    readers = (input_reader(built, input), reader, jury_reader(answer or b"", label))
+    try:
+        count = max(2, len(program.code.parameters))
+        decision = returned(built, program, call(program, built.program_time, *readers[:count]))
+        if decision.share:
+            reader.end()
+    except Reject as reason:
+        return rejected(str(reason))
+    return decision
+
+
+def _check_by_program(
+    built: BuiltProblem, program: Program, test: Test, output: bytes, files: protocols.Files
+) -> Decision:
+    icpc = program.source.protocol == "icpc"
+    if not icpc:
+        files.output.write_bytes(output)
+    execution = run(
+        built, program, files.arguments(program.source, test.checker_args), output if icpc else b""
+    )
+    return decide(built, program, execution, files, test)
+
+
+def decide(
+    built: BuiltProblem, program: Program, execution: Execution, files: protocols.Files, test: Test
+) -> Decision:
+    if execution.usage.stopped:
+        raise failure(built, program, execution.usage)
+    try:
+        if built.objective:
+            return protocols.decide_with_score(
+                program.source, execution.usage, execution.output, files
+            )
+        return protocols.decide(
+            program.source, execution.usage, execution.output, files, test.points
+        )
+    except protocols.Broken as error:
+        raise failure(built, program, execution.usage, str(error)) from None
+
+
+def returned(built: BuiltProblem, program: Program, value: object) -> Decision:
+    try:
+        return from_returned_score(value) if built.objective else from_return(value)
+    except TypeError as error:
+        raise ProblemError(f"{program} failed: {error}") from None

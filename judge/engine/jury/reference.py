@@ -1,0 +1,267 @@
+"""Asks the reference for answers, and decides which inputs it is too slow for."""
+
+from __future__ import annotations
+
+import math
+import re
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.checking.decision import Decision
+from judge.engine import screen
+from judge.engine.built_problem import BuiltProblem
+from judge.engine.jury.programs import spec
+from judge.engine.referee.referee import referee
+from judge.engine.referee.runs import LiveRuns
+from judge.model.errors import ProblemError
+from judge.model.problem import Test
+from judge.model.text import last_lines
+from judge.model.verdict import TIMEOUTS, Verdict
+from judge.process.command import Hidden, Start
+from judge.programs.executable import Executable
+
+_LEAST_SECONDS = 0.3
+_TRIES_AT_FIRST = 3  # time-outs with no answer yet, after which it counts as slow at any size
+# A reference that has answered a long input may be an efficient one, which needs time to read.
+_LONG_INPUT_FACTOR, _SECONDS_A_BYTE, _MOST_EXTRA_SECONDS = 60, 2e-6, 2.5
+_MOST_CASES = 20
+_CASE_LABEL = rb"(?i)\A(\s*(?:case|test|scenario|data ?set|#)[a-z #]*)1\b"
+_PROBE_RARITY = 8
+_ANSWERS_A_TIMEOUT = 30  # at a size or above, which show that the size is not to blame
+
+
+class FailedAssertion(ProblemError):
+    """The reference failed an assertion, which is how it rejects an input if it is the filter."""
+
+    assertion = ""
+
+
+class Size(NamedTuple):
+    length: int
+    tokens: int
+
+    @staticmethod
+    def of(input: bytes) -> Size:
+        return Size(len(input), input.count(b" ") + input.count(b"\n"))
+
+    def at_least(self, other: Size) -> bool:
+        """Large inputs that are nearly the same size count as equal."""
+        slack = 1.25 if other.length > 1000 else 1
+        return self.length * slack >= other.length and self.tokens * slack >= other.tokens
+
+
+def fingerprint(input: bytes) -> int:
+    return zlib.crc32(input) | zlib.adler32(input) << 32
+
+
+class ReferenceRun(NamedTuple):
+    """How the reference did on one input."""
+
+    fingerprint: int
+    size: Size
+    cpu: float | None = None  # if it answered
+    gave_up_after: float = 0.0  # its allowance, if it used all of it or all its memory
+    out_of_memory: bool = False
+
+    @staticmethod
+    def of(input: bytes) -> ReferenceRun:
+        """Before it has run."""
+        return ReferenceRun(fingerprint(input), Size.of(input))
+
+
+Answered = tuple[bytes | None, ReferenceRun]
+
+
+class Allowance(NamedTuple):
+    """How long the reference may take, and what it is not offered."""
+
+    seconds: float
+    too_slow: tuple[Size, ...] = ()
+    shortest_answered: int | None = None  # in bytes
+    given_up: frozenset[int] = frozenset()  # fingerprints
+    probes: bool = False  # ever fewer of the inputs that seem too large are offered all the same
+    long_input: int = 0  # up to this length, an input gets more time, in proportion
+
+    def seconds_for(self, size: Size) -> float:
+        if size.length > self.long_input:
+            return self.seconds
+        return self.seconds + min(size.length * _SECONDS_A_BYTE, _MOST_EXTRA_SECONDS)
+
+    def skips(self, size: Size) -> bool:
+        return any(map(size.at_least, self.too_slow))
+
+    def offers(self, run: ReferenceRun) -> bool:
+        if run.fingerprint in self.given_up:
+            return False
+        reasons = sum(map(run.size.at_least, self.too_slow))
+        return not reasons or (self.probes and run.fingerprint % _PROBE_RARITY**reasons == 0)
+
+    def after(self, run: ReferenceRun, whatever_the_size: bool = False) -> Allowance:
+        """A time-out is put down to the input's size only if a shorter input went well."""
+        shortest = self.shortest_answered
+        blamed = whatever_the_size or (shortest is not None and shortest < run.size.length)
+        if run.gave_up_after and blamed:
+            return self._replace(too_slow=(*self.too_slow, run.size))
+        return self
+
+
+class ReferenceBudget:
+    """Learns the allowance from the reference's runs, for `run` and `stress` alike."""
+
+    def __init__(self, seconds: float, adapts: bool = False) -> None:
+        """If it `adapts`, the time allowed follows the reference's fastest run, and a size that
+        it has often answered is not blamed for a time-out."""
+        self.allowance, self._adapts = Allowance(seconds, probes=adapts), adapts
+        self._answered = [0] * 256  # by `_scale` of the input's length
+        self._fastest: float | None = None
+        self._timeouts: list[ReferenceRun] = []
+
+    @property
+    def only_out_of_memory(self) -> bool:
+        return {run.out_of_memory for run in self._timeouts} == {True}
+
+    @property
+    def trouble(self) -> str:
+        """Why it gave no answer, to follow its name."""
+        kinds = {run.out_of_memory for run in self._timeouts}
+        slow, large = "is too slow", "runs out of memory"
+        return f"{slow} or {large}" if len(kinds) == 2 else large if True in kinds else slow
+
+    def add(self, run: ReferenceRun) -> None:
+        old, length = self.allowance, run.size.length
+        if run.gave_up_after and old.offers(run):
+            self._timeouts.append(run)
+            self._revise(old)
+        elif run.cpu is not None:
+            new = old
+            if old.shortest_answered is None or length < old.shortest_answered:
+                new = new._replace(shortest_answered=length)
+            if self._adapts and (self._fastest is None or run.cpu < 0.9 * self._fastest):
+                self._fastest = run.cpu
+                new = new._replace(seconds=_LEAST_SECONDS + 3 * run.cpu)
+            if self._adapts and length * _LONG_INPUT_FACTOR > old.long_input:
+                new = new._replace(long_input=length * _LONG_INPUT_FACTOR)
+            self._answered[_scale(length)] += 1
+            if new is not old or old.skips(run.size):
+                self._revise(new)
+
+    def _revise(self, allowance: Allowance) -> None:
+        """A time-out under a much shorter allowance than the new one no longer counts."""
+        missed = [
+            run
+            for run in self._timeouts
+            if run.gave_up_after >= 0.9 * allowance.seconds_for(run.size)
+        ]
+        always_slow = allowance.shortest_answered is None and len(missed) >= _TRIES_AT_FIRST
+        given_up = frozenset(run.fingerprint for run in missed)
+        allowance = allowance._replace(too_slow=(), given_up=given_up)
+        for run in missed:
+            answers = sum(self._answered[_scale(run.size.length) :])
+            timeouts = sum(run.size.at_least(other.size) for other in missed)
+            if not self._adapts or answers < _ANSWERS_A_TIMEOUT * timeouts:
+                allowance = allowance.after(run, always_slow)
+        self.allowance = allowance
+
+
+def _scale(length: int) -> int:
+    """Lengths within about a tenth of each other are on one scale."""
+    return int(7 * math.log2(length + 1))
+
+
+def ask(built: BuiltProblem, test: Test, allowance: Allowance) -> Answered:
+    """Its output, or None if there is no reference or the allowance does not suffice."""
+    input, program = test.read_input(), built.reference
+    run = ReferenceRun.of(input)
+    if not program or not allowance.offers(run):
+        return None, run
+    if built.case_by_case:
+        return _case_by_case(built, input, allowance), run
+    code = program.code
+    assert isinstance(code, Executable)
+    if built.start != Start.RERUN:
+        start = Start.COLD if code.key in built.kept_cold else Start.FORK
+        return _run(built, start, code, test, allowance, run)
+
+    def attempt(start: Start) -> screen.Observed[Answered | ProblemError]:
+        try:
+            output, timed = _run(built, start, code, test, allowance, run)
+        except ProblemError as error:
+            rejects = isinstance(error, FailedAssertion) and built.filter == program
+            return screen.Observed(error, went_well=rejects, gist=type(error))
+        return screen.Observed((output, timed), True, output, timed.cpu or 0.0)
+
+    found = screen.screened("reference", code, screen.quickest(built, code, test), attempt)
+    if isinstance(found.value, ProblemError):
+        raise found.value
+    output, timed = found.value
+    return output, timed if output is None else timed._replace(cpu=found.cpu)
+
+
+def run_ahead(built: BuiltProblem, inputs: Sequence[bytes], allowance: Allowance) -> None:
+    """For `ask`; see `screen.run_ahead`."""
+    code, test = built.reference and built.reference.code, Test("", b"", verbatim=True)
+    if not isinstance(code, Executable) or built.case_by_case:
+        return
+    if screen.quickest(built, code, test) == Start.RERUN:
+        limits = built.program_limits._replace(time=allowance.seconds)
+        if allowance.too_slow or allowance.given_up:
+            inputs = [input for input in inputs if allowance.offers(ReferenceRun.of(input))]
+        LiveRuns(built._replace(hidden=_hidden(built)), code, test, limits).run_ahead(inputs)
+
+
+def _hidden(built: BuiltProblem) -> Hidden | None:
+    """A solution that stands in for the reference stays confined."""
+    return built.hidden if built.reference and built.reference.role == "solution" else None
+
+
+def _case_by_case(built: BuiltProblem, input: bytes, allowance: Allowance) -> bytes | None:
+    cases, answers = spec(built).cases(input) or [], []
+    if not 1 < len(cases) <= _MOST_CASES:
+        return None
+    for number, case in enumerate(cases, 1):
+        alone = Test("case", case, verbatim=True)
+        output, _ = ask(built._replace(case_by_case=False), alone, allowance)
+        if output is None:
+            return None
+        answers.append(re.sub(_CASE_LABEL, rb"\g<1>%d" % number, output.rstrip()) + b"\n")
+    return b"".join(answers)
+
+
+def _run(
+    built: BuiltProblem,
+    start: Start,
+    code: Executable,
+    test: Test,
+    allowance: Allowance,
+    run: ReferenceRun,
+) -> Answered:
+    input, program = test.read_input(), built.reference
+    limits = built.program_limits._replace(time=allowance.seconds_for(run.size))
+    runs = LiveRuns(built._replace(hidden=_hidden(built), start=start), code, test, limits)
+    runs.may_print = True
+    ruling = referee(runs, input, None, checks=False)
+    if isinstance(ruling, Decision) and ruling.accepted:
+        if runs.unwritten and not runs.output:
+            raise ProblemError(f"{program} printed nothing; it did not write {runs.unwritten}")
+        return runs.output, run._replace(cpu=max(usage.cpu for usage in runs.usages))
+    if not isinstance(ruling, Decision) and ruling.verdict in (*TIMEOUTS, Verdict.MLE):
+        return None, run._replace(
+            gave_up_after=limits.time, out_of_memory=ruling.verdict == Verdict.MLE
+        )
+    from judge.programs import crashes
+
+    stderr = runs.usages[-1].stderr if runs.usages else b""
+    message = f"{program} failed: {ruling.message}{last_lines(stderr)}"
+    crashed = not isinstance(ruling, Decision) and ruling.verdict == Verdict.RE
+    if assertion := crashed and crashes.failed_assertion(stderr):
+        advice = "\nIf it asserts a promise of the statement, --filter reference drops such inputs."
+        error = FailedAssertion(message + ("" if built.filter else advice))
+        error.assertion = f"{program} fails an assertion: {assertion}"
+        raise error
+    raise ProblemError(message)
+
+
+def answer(built: BuiltProblem, test: Test) -> bytes | None:
+    """For one test, with all the time that the problem allows."""
+    return ask(built, test, Allowance(built.program_time))[0]

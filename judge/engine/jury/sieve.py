@@ -1,0 +1,178 @@
+"""Finds inputs that pass the filter: fresh ones, or else ones grown from an input that passed."""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from judge.engine.built_problem import BuiltProblem
+from judge.engine.jury import filtering
+from judge.engine.jury.generator import generate_valid, misshapen, regenerate
+from judge.engine.jury.programs import spec
+from judge.engine.jury.reference import Allowance, ReferenceRun
+from judge.engine.jury.validator import invalid
+from judge.engine.workers.watchdog import working_on
+from judge.inputs.draws.request import GeneratedInput, Request, test_seed
+from judge.inputs.edits import neighbours
+from judge.model.errors import ProblemError
+from judge.model.results import FilterCounts
+
+_FRESH_TRIES = 3
+_SMALLER_SIZES = (4, 2, 1, 0)  # of further tries, for an input to grow from
+_LARGE = 5000  # bytes, above which one try is all that an input gets
+_LONGEST_GROWTH = 40  # steps that lengthen the input
+_PERSISTENCE = 12  # requests for one small test of a set
+_TIMEOUTS = 3  # of the reference as the filter, after which a test of a set is given up
+
+
+class Passed(NamedTuple):
+    request: Request
+    input: bytes
+    answered: tuple[bytes, ReferenceRun] | None  # as in `Ruling`
+
+
+class Sieve:
+    """What it gives for a request depends on nothing else, so any -j gives the same tests."""
+
+    def __init__(
+        self,
+        built: BuiltProblem,
+        allowance: Allowance = filtering.ALLOWANCE,
+        deadline: float = math.inf,
+    ) -> None:
+        self.built, self.allowance, self.deadline = built, allowance, deadline
+        self.counts = FilterCounts()
+        self.unanswered: list[ReferenceRun] = []
+        self.on_trial = b""  # the input to show if the filter crashes
+
+    def inputs(self, wanted: Request) -> Iterator[Passed]:
+        """One fresh input, or each step of a growth, or nothing."""
+        undecided = self.counts.undecided
+        for number in range(_FRESH_TRIES):
+            request = wanted._replace(seed=test_seed(wanted.seed, number)) if number else wanted
+            if passed := self._fresh(request):
+                yield passed
+                return
+            if len(self.on_trial) > _LARGE or self.counts.undecided > undecided:
+                break
+        if wanted.goal is None:  # what has grown is not the edge case that was asked for
+            yield from self._from_smaller(wanted)
+
+    def one(self, wanted: Request) -> bytes | None:
+        source = random.Random(f"again {wanted.seed}")
+        for number in range(1 if wanted.goal is not None else _PERSISTENCE):
+            request = wanted._replace(seed=source.randrange(1, 1 << 31)) if number else wanted
+            if found := list(self.inputs(request)):
+                return found[-1].input
+            if self.counts.undecided >= _TIMEOUTS:
+                break
+            if wanted.size is None:  # more tries at the largest size would take too long
+                wanted = wanted._replace(size=_LONGEST_GROWTH)
+        return None
+
+    def _fresh(self, request: Request) -> Passed | None:
+        self.on_trial = b""
+        try:
+            input = generate_valid(self.built, request)
+        except ProblemError:
+            if not request.small_draws:
+                raise
+            return None  # a generator may count on its large ranges
+        passed = self._sifted(request, input)
+        counts = FilterCounts(drawn=1, passed=int(passed is not None))
+        if request.size is None and request.goal is None:
+            counts = counts._replace(largest_drawn=1, largest_passed=counts.passed)
+        self.counts = self.counts.plus(counts)
+        return passed
+
+    def _sifted(self, request: Request, input: bytes) -> Passed | None:
+        built = self.built
+        doubtful = request.small_draws and not built.can_validate
+        if doubtful and misshapen(built, input):
+            return None
+        self.on_trial = input
+        try:
+            with working_on(request.origin):
+                ruling = filtering.ruling(built, input, self.allowance)
+        except ProblemError:
+            if doubtful:
+                return None
+            raise
+        if run := ruling.unanswered:
+            self.unanswered.append(run)
+            self.allowance = self.allowance.after(run)
+            self.counts = self.counts.plus(FilterCounts(undecided=1))
+        return Passed(request, input, ruling.answered) if ruling.passes else None
+
+    def _from_smaller(self, wanted: Request) -> Iterator[Passed]:
+        built, source = self.built, random.Random(wanted.seed)
+        # Without a validator, edited choices may be used only where the request edits them anyway.
+        if not (built.can_validate or wanted.small_draws):
+            return
+        described = built._replace(generator=None)
+        samples = built.samples if built.description else ()
+        sizes = [size for size in _SMALLER_SIZES if wanted.size is None or size < wanted.size]
+        if samples and source.random() < 0.5:
+            sizes = []
+        for size in sizes:
+            request = wanted._replace(seed=source.randrange(1, 1 << 31), size=size)
+            if passed := self._fresh(request):
+                yield passed
+                start = built.takes_size and regenerate(built, request._replace(record=True))
+                if start and start.text == passed.input:
+                    yield from self._grown(built, wanted, start)
+                return
+        if samples:
+            start = spec(built, built.subtask(wanted.subtask)).record(source.choice(samples))
+            yield from self._grown(described, wanted, start) if start else ()
+
+    def _grown(
+        self, maker: BuiltProblem, wanted: Request, generated: GeneratedInput
+    ) -> Iterator[Passed]:
+        source, subtask = random.Random(wanted.seed), self.built.subtask(wanted.subtask)
+        size = _LONGEST_GROWTH if wanted.size is None else min(wanted.size, _LONGEST_GROWTH)
+        seen, lengthened = {generated.text}, 0
+        not_counts: set[str] = set()
+        may_widen = source.random() < 0.5  # some bugs need many vertices, and some a dense graph
+        undecided = self.counts.undecided
+        for step in range(10 + 10 * size):
+            # What is longer than an input that timed out would time out too.
+            if self.counts.undecided > undecided or time.time() > self.deadline:
+                return
+            record = generated.record
+            if not record or not record.order or (lengthened >= size and step > 10):
+                return
+            counts = [site for site in neighbours.raisable(record) if site not in not_counts]
+            if counts and lengthened < size and source.random() < 0.7:
+                count = source.choice(counts)
+                replay = neighbours.longer(record, count, source)
+            else:
+                count, replay = None, neighbours.changed(record, source)
+            request = wanted._replace(seed=source.randrange(1, 1 << 31), size=size, replay=replay)
+            made = regenerate(maker, request)
+            if not made or not made.record or made.text in seen or len(made.text) > _LARGE:
+                continue
+            gained = len(made.record.order) > len(record.order)
+            widened = may_widen and neighbours.widened(record, made.record)
+            if count is not None and not (gained or widened):
+                not_counts.add(count)
+                continue
+            if invalid(self.built, made.text, subtask):
+                continue
+            seen.add(made.text)
+            self.counts = self.counts.plus(FilterCounts(edits=1))
+            if passed := self._sifted(request, made.text):
+                generated, lengthened = made, lengthened + int(gained)
+                self.counts = self.counts.plus(FilterCounts(grown=1))
+                yield passed
+
+
+def passing_input(built: BuiltProblem, request: Request) -> tuple[bytes | None, FilterCounts]:
+    """A valid input for the request; None if the problem has a filter and nothing passed it."""
+    if not built.filter:
+        return generate_valid(built, request), FilterCounts()
+    sieve = Sieve(built)
+    return sieve.one(request), sieve.counts

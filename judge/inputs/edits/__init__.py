@@ -1,0 +1,1 @@
+"""Edits of recorded choices, from which a generator makes another input."""

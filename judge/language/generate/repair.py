@@ -1,0 +1,204 @@
+"""Brings a column within its rules and totals, leaving valid values as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, chain, islice
+
+from judge.language import columns
+from judge.language.algebra import HUGE, Poly, call, constant, variable
+from judge.language.columns import Column, Ends, View, each, given, listed, only, picked
+from judge.language.model import RowRule, Total, Unmet
+from judge.language.solve.plan import Cut, DrawStep
+from judge.language.table import Table
+
+_SAMPLE = 16
+_STEPS = [constant(sign * distance) for distance in range(1, 30) for sign in (-1, 1)]
+
+
+def ranges(step: DrawStep, view: View, rows: int) -> Ends:
+    if rows > 10 * _SAMPLE and any(cut.parts is None for cut in step.cuts):
+        # Bisecting in every row is slow, and a few rows tell whether it is hopeless.
+        ranges(step, only(view, list(range(_SAMPLE))), _SAMPLE)
+    ends: Ends = step.range
+    x, (low, high) = step.variable.id, ends
+    for cut in step.cuts:
+        if not cut.unless:
+            low, high = _narrowed(cut, x, view, low, high)
+        elif bound := columns.failing(cut.unless, view, rows):
+            parts = _narrowed(cut, x, only(view, bound), picked(low, bound), picked(high, bound))
+            low, high = list(listed(low, rows)), list(listed(high, rows))
+            for row, a, b in zip(bound, each(parts[0]), each(parts[1])):
+                low[row], high[row] = a, b
+        if any(listed(columns.apply(int.__gt__, low, high), 1)):
+            raise Unmet(cut.rule.place)
+    return low, high
+
+
+def _narrowed(cut: Cut, x: int, view: View, low: Column, high: Column) -> Ends:
+    """The part of each range where `slope * x + rest >= 0`, by bisection if it is not linear."""
+    if cut.parts is None:
+        used = [low, high, *(view(y) for y in cut.poly.variables if y != x)]
+        rows = next((len(column) for column in used if isinstance(column, list)), 1)
+        good, far = (listed(end, rows) for end in ((high, low) if cut.trend > 0 else (low, high)))
+        if columns.failing((cut.poly,), given(view, {x: good}), rows):
+            raise Unmet(cut.rule.place)
+        found = _bisected(-cut.poly, [0] * rows, x, view, good, far)
+        end = found[0] if rows == 1 else found
+        return (end, high) if cut.trend > 0 else (low, end)
+    slope, rest = (columns.evaluate(part, view) for part in cut.parts)
+    if isinstance(slope, int) and slope > 0:
+        if isinstance(rest, int):
+            return columns.apply(max, low, -(rest // slope)), high
+        return columns.clamped([-(r // slope) for r in rest], low, HUGE), high
+    if isinstance(slope, int) and slope < 0:
+        if isinstance(rest, int):
+            return low, columns.apply(min, high, rest // -slope)
+        return low, columns.clamped([r // -slope for r in rest], -HUGE, high)
+    # The slope differs from row to row. Where it is 0, either every value will do or none.
+    if min(listed(columns.apply(lambda s, r: 0 if s else r, slope, rest), 1)) < 0:
+        raise Unmet(cut.rule.place)
+    least = columns.apply(lambda s, r, a: max(a, -(r // s)) if s > 0 else a, slope, rest, low)
+    return least, columns.apply(lambda s, r, b: min(b, r // -s) if s < 0 else b, slope, rest, high)
+
+
+def _bisected(
+    cost: Poly, allowed: list[int], x: int, view: View, good: list[int], far: list[int]
+) -> list[int]:
+    """In each row, the x from `good` to `far` that is nearest to `far` at an allowed cost."""
+    trial = far
+    while good != far:
+        fits = list(map(int.__ge__, allowed, each(columns.evaluate(cost, given(view, {x: trial})))))
+        rows = zip(good, far, trial, fits)
+        far = [f if ok or g == f else t + (1 if g > f else -1) for g, f, t, ok in rows]
+        good = [t if ok else g for g, t, ok in zip(good, trial, fits)]
+        trial = [(g + f + 1) // 2 if f > g else (g + f) // 2 for g, f in zip(good, far)]
+    return good
+
+
+def breaking(rules: list[RowRule], view: View, rows: int) -> set[int]:
+    return {row for rule in rules for row in columns.failing(rule.options, view, rows)}
+
+
+def _moves(x: int, options: Iterable[Poly]) -> Iterator[Poly]:
+    """What to add to a value so that one of these formulas reaches 0, the likeliest first."""
+    for option in options:
+        if not option.atoms() and not option.linear(x):
+            # Outside a circle, the way in is toward zero.
+            yield from (-call("div", variable(x), constant(part)) for part in (4, 2, 1))
+        # Where the slope is 1 or -1, the shortfall is the distance to go.
+        yield from (option, -option)
+        for atom in option.atoms():
+            if atom.name == "mod":
+                yield from (option + atom.args[1], -option - atom.args[1])
+
+
+def avoid_holes(
+    step: DrawStep, view: View, values: list[int], low: Column, high: Column
+) -> list[int]:
+    """Moves each value that breaks a rule such as `x % 2 == 0` to a valid one nearby."""
+    x, values = step.variable.id, list(values)
+
+    def relocate(bad: list[int]) -> None:
+        start = given(only(view, bad), {x: [values[row] for row in bad]})
+        broken = [rule for rule in step.holes if columns.failing(rule.options, start, len(bad))]
+        options = [option for rule in broken for option in rule.options]
+        for move in chain(_moves(x, options), _STEPS, (constant(-HUGE), constant(HUGE))):
+            rest, current = only(view, bad), [values[row] for row in bad]
+            shifts = each(columns.evaluate(move, given(rest, {x: current})))
+            moved = [value + shift for value, shift in zip(current, shifts)]
+            trial = columns.clamped(moved, picked(low, bad), picked(high, bad))
+            if trial == current:
+                continue
+            still = breaking(step.holes, given(rest, {x: trial}), len(bad))
+            for at, row in enumerate(bad):
+                if at not in still:
+                    values[row] = trial[at]
+            if not (bad := [bad[at] for at in sorted(still)]):
+                return
+        raise Unmet(broken[-1].place)
+
+    bad = sorted(breaking(step.holes, given(view, {x: values}), len(values)))
+    # Batches double, so that a search that cannot succeed fails after a few rows.
+    done = 0
+    while done < len(bad):
+        relocate(bad[done : 2 * done + _SAMPLE])
+        done = 2 * done + _SAMPLE
+    return values
+
+
+def fit_total(
+    table: Table, x: int, total: Total, trend: int, values: list[int], ends: Ends, greedy: bool
+) -> list[int]:
+    """Shares out each group's limit in proportion to what its rows take above their least.
+    With `greedy`, earlier rows take all that they ask for instead."""
+    view, rows = table.view(total.level), len(values)
+
+    def costs(column: Column) -> list[int]:
+        return listed(columns.evaluate(total.term, given(view, {x: column})), rows)
+
+    allowed = list(costs(values))
+    running = [0, *accumulate(allowed)]
+    groups = zip(table.groups(total.level, total.group), table.values(total.limit, total.group))
+    over = [(a, b, limit) for (a, b), limit in groups if running[b] - running[a] > limit]
+    if not over:
+        return values
+    if total.tests:
+        cheapest = _nearest_cheapest(x, total, view, values, ends, costs)
+    elif trend:
+        cheapest = listed(ends[0] if trend > 0 else ends[1], rows)
+    else:
+        options = [values, *(listed(end, rows) for end in ends), columns.clamped([0] * rows, *ends)]
+        cheapest = [min(row)[1] for row in zip(*(zip(costs(o), o) for o in options))]
+    floors = costs(cheapest)
+    for start, end, limit in over:
+        spare = limit - sum(floors[start:end])
+        if spare < 0:
+            raise Unmet(total.place)
+        asked = list(accumulate(map(int.__sub__, allowed[start:end], floors[start:end])))
+        # Rounding the running total, not each share, uses up the limit exactly.
+        marks = [min(a, spare) if greedy else a * spare // asked[-1] for a in asked]
+        allowed[start:end] = [f + b - a for f, a, b in zip(floors[start:end], [0, *marks], marks)]
+    if parts := total.term.linear(x):
+        slopes = each(columns.evaluate(parts[0], view))
+        return [
+            base + (most - floor) // abs(slope) * (1 if slope > 0 else -1) if slope else value
+            for value, base, most, floor, slope in zip(values, cheapest, allowed, floors, slopes)
+        ]
+    if total.tests:
+        choices = zip(values, cheapest, costs(values), allowed)
+        return [value if cost <= most else cheap for value, cheap, cost, most in choices]
+    return _bisected(total.term, allowed, x, view, cheapest, values)
+
+
+def pinned(table: Table, x: int, total: Total, values: list[int], ends: Ends) -> Ends:
+    """Ranges that keep the rows which a count needs, so that meeting the next leaves it met."""
+    rows = len(values)
+    terms = listed(columns.evaluate(total.term, given(table.view(total.level), {x: values})), rows)
+    low, high = (list(listed(end, rows)) for end in ends)
+    groups = zip(table.groups(total.level, total.group), table.values(total.limit, total.group))
+    for (start, end), limit in groups:
+        for row in islice((row for row in range(start, end) if terms[row] < 0), max(-limit, 0)):
+            low[row] = high[row] = values[row]
+    return low, high
+
+
+def _nearest_cheapest(
+    x: int,
+    total: Total,
+    view: View,
+    values: list[int],
+    ends: Ends,
+    costs: Callable[[Column], list[int]],
+) -> list[int]:
+    """For a count: in each row, a value nearby that passes its test, or fails it, as is needed."""
+    best, least = values, costs(values)
+    for move in dict.fromkeys(chain(_moves(x, total.tests), _STEPS[:2])):
+        moved = columns.evaluate(variable(x) + move, given(view, {x: values}))
+        trial = columns.clamped(listed(moved, len(values)), *ends)
+        prices = costs(trial)
+        best = [t if price < low else b for t, price, b, low in zip(trial, prices, best, least)]
+        least = list(map(min, least, prices))
+        if max(least) == min(total.sign, 0):
+            break
+    return best

@@ -1,0 +1,147 @@
+"""One description as a generator, a validator and a parser."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any
+
+from judge.inputs.draws.request import GeneratedInput, Request, StreamKind
+from judge.language.generate import render
+from judge.language.generate.attempt import generate
+from judge.language.generate.edge_cases import EdgeCases, Extreme
+from judge.language.parse.constraints import add_constraints
+from judge.language.parse.input_section import parse_input_section
+from judge.language.parse.readable import require_readable
+from judge.language.solve.intervals import span
+from judge.language.solve.plan import DrawPlan, make_plan
+from judge.language.validate import cases
+from judge.language.validate.reader import read
+from judge.model.errors import ConfigError, Reject
+from judge.model.problem import Description
+
+
+@lru_cache(maxsize=256)
+def compile_description(description: Description) -> Spec:
+    """Raises ConfigError, with the file and line, for a description that cannot be used."""
+    model = parse_input_section(description.input)
+    add_constraints(model, description.constraints)
+    require_readable(model)
+    return Spec(make_plan(model))
+
+
+class Spec:
+    def __init__(self, plan: DrawPlan) -> None:
+        self._plan = plan
+
+    def generate(self, request: Request) -> GeneratedInput:
+        """A valid input, the same for the same request; or ConfigError."""
+        aim = None if request.goal is None else list(self._goals.aims.values())[request.goal]
+        attempt = generate(self._plan, request, aim)
+        recorded = request.record or request.replay is not None
+        return GeneratedInput(render.text(attempt.table), attempt.record() if recorded else None)
+
+    def validate(self, text: bytes) -> None:
+        """Raises Reject, with the line and column, unless the text is exactly as described."""
+        read(self._plan.model, text)
+
+    def values(self, text: bytes) -> dict[str, Any]:
+        """The values of a valid input by name, with one list for each repeat around them."""
+        return render.values(read(self._plan.model, text))
+
+    def cases(self, text: bytes) -> list[bytes] | None:
+        """Each test case as a valid input of its own. None if the input is invalid, has no
+        `t cases:` that ends it, or has a case that is valid only among the others."""
+        with suppress(Reject):
+            return cases.split(self._plan.model, text)
+        return None
+
+    def record(self, text: bytes) -> GeneratedInput | None:
+        """The input as choices that replay to it; None if it is invalid or there are none."""
+        model = self._plan.model
+        with suppress(Reject, ConfigError):
+            columns = read(model, text).columns
+            streams = {v.stream: columns[v.id] for v in model.variables if v.kind != "index"}
+            generated = self.generate(Request(0, replay=streams))
+            if generated.text == text:
+                return generated
+        return None
+
+    @property
+    def has_cases(self) -> bool:
+        return any(level.kind == "cases" for level in self._plan.model.levels)
+
+    @cached_property
+    def streams(self) -> dict[str, StreamKind]:
+        kinds = {}
+        for step in self._plan.steps.values():
+            v, most = step.variable, 0
+            if step.role == "cases":
+                most = 4
+            elif step.role == "size":
+                most = 200 if step.dimensions <= 1 and len(v.level.above) <= 1 else 16
+            kinds[v.stream] = StreamKind(most, "".join(v.words) if v.kind == "letter" else "")
+        return kinds
+
+    @cached_property
+    def space_bits(self) -> float:
+        """There are at most two to this power of valid inputs."""
+        plan, bits = self._plan, 0.0
+        for step in plan.steps.values():
+            if step.variable.kind != "index":
+                counts = (span(level.count, plan.box)[1] for level in step.variable.level.path)
+                rows = min(math.prod(counts), 1 << 30)
+                bits += rows * math.log2(max(1, step.range[1] - step.range[0] + 1))
+        return bits
+
+    @cached_property
+    def goals(self) -> tuple[str, ...]:
+        """The names of the edge cases, which `Request.goal` indexes."""
+        return tuple(self._goals.aims)
+
+    @property
+    def largest_goals(self) -> tuple[int, ...]:
+        """The indexes into `goals` of the edge cases that are as large as the bounds allow."""
+        return self._goals.largest_goals
+
+    @cached_property
+    def bounds(self) -> tuple[str, ...]:
+        """A label for each bound that tests should reach, such as "n = 200000"."""
+        return tuple(dict.fromkeys(extreme.label for extreme in self._extremes))
+
+    @cached_property
+    def untried_bounds(self) -> tuple[str, ...]:
+        """The stated bounds at which no valid input was found; there may be none."""
+        labels = dict.fromkeys(extreme.label for extreme in self._goals.extremes)
+        return tuple(label for label in labels if label not in self.bounds)
+
+    def reached(self, text: bytes) -> set[str]:
+        """Those of `bounds` that a valid input reaches."""
+        table = read(self._plan.model, text)
+        return {extreme.label for extreme in self._extremes if extreme.reached(table)}
+
+    @cached_property
+    def largest(self) -> int:
+        """The greatest `Request.size` that still changes an exact request."""
+        plan = self._plan
+        for role in ("size", "scale"):
+            if highs := [step.range[1] for step in plan.steps.values() if step.role == role]:
+                return max(1, *highs)
+        return max([1, *(span(level.count, plan.box)[1] for level in plan.model.levels)])
+
+    @cached_property
+    def _goals(self) -> EdgeCases:
+        return EdgeCases(self._plan)
+
+    @cached_property
+    def _extremes(self) -> list[Extreme]:
+        """The bounds that some edge case really reaches; others may be impossible to reach."""
+        extremes = self._goals.extremes
+        shown: set[str] = set()
+        for goal, aim in enumerate(self._goals.aims.values()):
+            if hoped := [e for e in extremes if aim in e.aims and e.label not in shown]:
+                with suppress(ConfigError):
+                    table = generate(self._plan, Request(0, goal=goal), aim).table
+                    shown.update(extreme.label for extreme in hoped if extreme.reached(table))
+        return [extreme for extreme in extremes if extreme.label in shown]

@@ -1,0 +1,78 @@
+"""What a structure provides. Only `check` is required, and `parse` if it has a name."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from judge.language.algebra import Poly, variable
+from judge.language.model import Level, Model, Place, RowRule, Variable
+from judge.language.parse.formulas import Arguments
+from judge.language.solve.intervals import Box
+from judge.language.table import Table
+from judge.language.validate.violations import Violation
+
+if TYPE_CHECKING:
+    from judge.language.generate.attempt import Attempt
+
+
+class Structure(ABC):
+    """Holds among the rows that `columns` have in each row of `group`: in each list."""
+
+    takes_text = False  # after its first argument, which is then not parsed as formulas
+    priority = 0  # above 0 if it has `draw`; the highest draws a column, and before other columns
+    mending_turn = 0  # among the structures on the same column, the lowest goes first
+    reaches_bounds = True  # whether its columns reach their bounds in the largest input
+    sizes: frozenset[int] = frozenset()  # the variables, besides its length, that make it larger
+    reserved: tuple[int, ...] = ()  # letters that only `mend` places
+
+    def __init__(self, columns: tuple[Variable, ...], group: Level, place: Place) -> None:
+        self.columns, self.level, self.group, self.place = columns, columns[0].level, group, place
+
+    @classmethod
+    def parse(cls, model: Model, call: Arguments) -> None:
+        """Adds what a constraint states to `model.structures`, or raises ConfigError."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def check(self, table: Table) -> Iterable[Violation]:
+        """Where it is first broken, if anywhere. Its implied rules already hold."""
+
+    def implied_rules(self, model: Model, stated: Box) -> Iterable[RowRule]:
+        """The bounds that it adds. Asked once, with the ranges that the constraints state."""
+        return ()
+
+    def room_rules(self, widths: Callable[[Variable], list[Poly]]) -> Iterable[RowRule]:
+        """Bounds on its length, given `widths`: bounds on how many values a column can take."""
+        return ()
+
+    def largest_cases(self, box: Box) -> dict[str, dict[int, int]]:
+        """More edge cases, by name: each is the largest input with some sizes lowered."""
+        return {}
+
+    def draw(self, attempt: Attempt) -> list[list[int]]:
+        """Valid values for all its columns, made from their replayed values if there are any."""
+        raise NotImplementedError
+
+    def mend(self, attempt: Attempt, v: Variable) -> None:  # noqa: B027
+        """Makes it hold once `v`, its last column, is filled, or raises Unmet. Shrinking replays
+        edited values through this, so values that are valid must stay as they are."""
+
+    def spans(self, level: Level) -> bool:
+        """Whether it ties different rows of the level together."""
+        return level in self.level.path and level not in self.group.path
+
+    def lists(self, table: Table) -> list[tuple[int, int]]:
+        """Where each list starts and ends in the columns."""
+        return table.groups(self.level, self.group)
+
+    def violation(self, row: int, note: str) -> Violation:
+        return Violation(self.level, row, list(self.columns), self.place, note)
+
+    def numbering(self, count: Poly, stated: Box) -> tuple[int, list[RowRule]]:
+        """For columns that number `count` things: the first number, 0 or 1, and their bounds."""
+        first = 0 if min(stated[column.id][0] for column in self.columns) == 0 else 1
+        values = [variable(column.id) for column in self.columns]
+        bounds = [bound for x in values for bound in (x - first, count - x + (first - 1))]
+        return first, [RowRule((bound,), self.place, "out of range") for bound in bounds]

@@ -1,0 +1,88 @@
+"""`prime(p)`: a single value, or each element of a list, is prime."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import gcd, prod
+
+from judge.language.algebra import variable
+from judge.language.columns import listed
+from judge.language.generate.attempt import Attempt
+from judge.language.model import Model, RowRule, Unmet, Variable
+from judge.language.parse.formulas import Arguments
+from judge.language.structures.base import Structure
+from judge.language.structures.distinct import Distinct
+from judge.language.table import Table
+from judge.language.validate.violations import Violation
+
+# With these bases the Miller-Rabin test is exact up to 3 * 10^24.
+_BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
+_FEW_BASES_BELOW = 3_215_031_751  # the first four are enough
+_PRODUCT = prod(_BASES)
+
+
+class Prime(Structure):
+    mending_turn = 1
+    reaches_bounds = False
+
+    @classmethod
+    def parse(cls, model: Model, call: Arguments) -> None:
+        for column in call.columns():
+            if column.kind != "integer":
+                raise call.place.error(f"{column.name} is not an integer, so it cannot be prime")
+            model.rules.append(RowRule((variable(column.id) - 2,), call.place))
+            model.structures.append(cls((column,), column.level, call.place))
+
+    def check(self, table: Table) -> Iterator[Violation]:
+        for row, value in enumerate(table.columns[self.columns[0].id]):
+            if not is_prime(value):
+                yield self.violation(row, "")
+                return
+
+    def mend(self, attempt: Attempt, v: Variable) -> None:
+        """Moves each value down to a prime, or up if there is none, keeping distinct ones apart."""
+        table, others = attempt.table, attempt.plan.steps[v.id].structures
+        values = list(table.columns[v.id])
+        lows, highs = (listed(end, len(values)) for end in attempt.ends[v.id])
+        distinct = next((s for s in others if isinstance(s, Distinct) and s.columns == (v,)), None)
+        for start, end in distinct.lists(table) if distinct else [(0, len(values))]:
+            rows = sorted(range(start, end), key=values.__getitem__, reverse=True)
+            for at, row in enumerate(rows):
+                top = min(values[row], values[rows[at - 1]] - 1) if distinct and at else values[row]
+                values[row] = _first_prime(top, lows[row] - 1, -1)
+            rows.reverse()
+            for at, row in enumerate(rows):
+                floor = values[rows[at - 1]] + 1 if distinct and at else 0
+                values[row] = _first_prime(max(values[row], lows[row], floor), highs[row] + 1, 1)
+                if values[row] > highs[row]:
+                    raise Unmet(self.place)
+        table.put(v, values)
+
+
+@lru_cache(maxsize=1024)
+def _first_prime(start: int, stop: int, step: int) -> int:
+    """The first in that range, or else `stop`."""
+    return next(filter(is_prime, range(start, stop, step)), stop)
+
+
+def is_prime(n: int) -> bool:
+    return n in _BASES if n < 2 or gcd(n, _PRODUCT) > 1 else _passes(n)
+
+
+@lru_cache(maxsize=1 << 18)
+def _passes(n: int) -> bool:
+    odd, halvings = n - 1, 0
+    while odd % 2 == 0:
+        odd, halvings = odd // 2, halvings + 1
+    for base in _BASES[:4] if n < _FEW_BASES_BELOW else _BASES:
+        power = pow(base, odd, n)
+        if power == 1:
+            continue
+        for _ in range(halvings):
+            if power == n - 1:
+                break
+            power = power * power % n
+        else:
+            return False
+    return True

@@ -1,0 +1,52 @@
+"""Finds the first row that breaks each rule or total."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from judge.language.columns import failing
+from judge.language.model import Level, Place, RowRule, Total, Variable
+from judge.language.table import Table
+
+
+class Violation(NamedTuple):
+    level: Level
+    row: int
+    subjects: list[Variable]  # the one to point at comes first
+    place: Place
+    note: str = ""
+    offset: int = 0  # of the letter to point at, in a string
+
+
+def _subjects(table: Table, ids: frozenset[int]) -> list[Variable]:
+    found = [table.model.variables[x] for x in ids]
+    return sorted(found, key=lambda v: (v.kind == "index", -len(v.level.above), -v.id))
+
+
+def rule_violations(table: Table, rules: list[RowRule]) -> Iterator[Violation]:
+    for rule in rules:
+        level = table.model.deepest(rule.variables)
+        if rows := failing(rule.options, table.view(level), table.rows[level]):
+            yield Violation(level, rows[0], _subjects(table, rule.variables), rule.place, rule.note)
+
+
+def total_violations(table: Table, totals: list[Total]) -> Iterator[Violation]:
+    for total in totals:
+        running = [0, *accumulate(table.values(total.term, total.level))]
+        limits = table.values(total.limit, total.group)
+        for group, (start, end) in enumerate(table.groups(total.level, total.group)):
+            amount, limit = running[end] - running[start], limits[group]
+            if amount <= limit:
+                continue
+            level, row, ids = total.level, end - 1, total.term.variables
+            if start == end:  # there is no row to point at, so point at the count
+                ids = level.path[len(total.group.path)].count.variables
+                level, row = total.group, group
+            elif total.sign > 0 and limit >= 0:
+                row = next(r for r in range(start, end) if running[r + 1] - running[start] > limit)
+            subjects = _subjects(table, ids | total.limit.variables)
+            note = f"{total.title} = {amount * total.sign}" if total.title else ""
+            yield Violation(level, row, subjects, total.place, note)
+            break

@@ -1,0 +1,99 @@
+"""Tries a format, and constraints on it, against the samples."""
+
+import re
+from collections.abc import Sequence
+
+from judge.language import compile_description
+from judge.language.algebra import TooComplex
+from judge.language.parse.constraints import add_constraints
+from judge.language.parse.input_section import parse_input_section
+from judge.language.solve.plan import add_implied_rules
+from judge.language.validate.reader import read
+from judge.model.errors import ConfigError, Reject
+from judge.model.problem import Description, Passage
+from judge.statements.layout import Field
+from judge.statements.names import Names
+
+_ANY_WORD = "[!-~]"
+_MOST_TRIALS = 150
+
+
+class SampleTrial:
+    def __init__(self, names: Names, samples: Sequence[str]) -> None:
+        self.names, self.input = names, names.input()
+        self.samples = [sample.encode(errors="replace") for sample in samples]
+        self._trials = 0
+        self._refused: set[str] = set()
+
+    def fits(self) -> bool:
+        """Whether the format accepts the samples, whatever their values."""
+        return self._accepts([], self._free())
+
+    def words(self) -> set[Field]:
+        """The fields that are not integers in the samples."""
+        free = self._free()
+        if self._accepts([], set()):
+            return set()
+        return {field for field in free if not self._accepts([], free - {field})}
+
+    def accepts(self, lines: Sequence[str]) -> bool:
+        return self._accepts(lines, self.names.strings)
+
+    def accepted(self, lines: Sequence[str], kept: Sequence[str] = ()) -> list[str]:
+        """As many of the lines as the samples allow, beside those that are `kept`."""
+        lines = [line for line in dict.fromkeys(lines) if line not in (*kept, *self._refused)]
+        lines.sort(key=lambda line: not _declared([line]))  # the others depend on these
+        if not lines or self.accepts([*kept, *lines]):
+            return lines
+        if len(lines) == 1:
+            self._refused.add(lines[0])
+            return []
+        first = self.accepted(lines[: len(lines) // 2], kept)
+        return first + self.accepted(lines[len(lines) // 2 :], [*kept, *first])
+
+    def obstacle(self, lines: Sequence[str]) -> str:
+        """Why no input can be generated from these constraints; empty if one can."""
+        for field in self.names.uses:
+            if field in self.names.strings and self.names.of[field] not in _declared(lines):
+                name = self.names.of[field]
+                return f"{name} has no alphabet; add a constraint such as `{name} in [a-z]`"
+        constraints = Passage("\n".join(lines), "constraints")
+        try:
+            spec = compile_description(Description(Passage(self.input, "input"), (constraints,)))
+            for sample in self.samples:
+                spec.validate(sample)
+        except (ConfigError, Reject) as error:
+            return str(error)
+        return ""
+
+    def counts(self) -> list[str]:
+        """The names that say how many there are of something."""
+        counts = " ".join(re.findall(r"\[[^\]]*\]|^.* (?:lines|times|cases):", self.input, re.M))
+        counted = set(re.findall(r"[A-Za-z]\w*", counts))
+        return [name for name in self.names.of.values() if name in counted]
+
+    def _free(self) -> set[Field]:
+        counts = self.counts()
+        return {field for field, name in self.names.of.items() if name not in counts}
+
+    def _accepts(self, lines: Sequence[str], strings: set[Field]) -> bool:
+        self._trials += 1
+        if self._trials > _MOST_TRIALS:
+            return False
+        open_names = sorted({self.names.of[field] for field in strings} - _declared(lines))
+        text = "\n".join([*(f"{name} in {_ANY_WORD}" for name in open_names), *lines])
+        try:
+            model = parse_input_section(Passage(self.input, "input"))
+            add_constraints(model, (Passage(text, "constraints"),))
+            if model.structures:
+                add_implied_rules(model)
+            for sample in self.samples:
+                read(model, sample)
+        except (ConfigError, Reject, TooComplex):
+            return False
+        return True
+
+
+def _declared(lines: Sequence[str]) -> set[str]:
+    found = (re.match(r"(\w+) in [\[{]|real\((\w+)", line) for line in lines)
+    return {match[1] or match[2] for match in found if match}

@@ -1,0 +1,1 @@
+"""Commands for whoever sets a problem: new, gen, check, verify, import and export."""

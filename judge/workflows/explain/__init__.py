@@ -1,0 +1,1 @@
+"""What is behind a failure, once its verdict is known."""

@@ -1,0 +1,226 @@
+"""Makes a problem's tests ready in stages, the quickest first, so that judging begins at once."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from judge.engine.jury import test_cache
+from judge.engine.jury.reference import ReferenceBudget
+from judge.engine.jury.test_cache import PlannedTest, ReadyTest
+from judge.model.errors import ConfigError, ProblemError
+from judge.model.files import shown
+from judge.model.problem import Problem, Test
+from judge.model.results import FilterCounts
+from judge.model.units import count, show_size
+from judge.workflows.context import Context
+from judge.workflows.judging.test_plan import Job, all_tests
+from judge.workflows.problem import filter_report, saved_failures
+from judge.workflows.problem.prepare import Prepared
+
+_SMALL = 100  # as a request's size
+_HURRIED = 1.0  # seconds for the reference
+
+
+def _stage(planned: PlannedTest) -> int:
+    """Samples, saved failures, other stored tests, small generated tests, and all the rest."""
+    if planned.stored:
+        return 0 if planned.test.sample else 1 if planned.test.saved else 2
+    size = planned.request.size if planned.request else None
+    return 3 if size is not None and size <= _SMALL else 4
+
+
+class TestSet:
+    def __init__(
+        self,
+        context: Context,
+        problem: Problem,
+        prepared: Prepared,
+        seed: int | None,
+        *,
+        saved: bool = True,
+        names: Sequence[str] = (),
+        subtasks: Sequence[str] = (),
+        answers: bool = False,
+    ) -> None:
+        """`names` and `subtasks` pick some tests. `answers` wants them even if no checker does."""
+        self.context, self.built = context, prepared.built
+        self._reference_error = prepared.reference_error
+        self._names, self._subtasks, self._planned = names, subtasks, bool(problem.plan)
+        earlier = saved_failures.for_run(context, problem, self.built, names) if saved else []
+        self._jobs = all_tests(problem, prepared, seed or 0, earlier, names)
+        self._chosen = {subtask.name for subtask in map(self.built.subtask, subtasks) if subtask}
+        for _ in self.built.subtasks if subtasks else ():  # once for each level of nesting
+            self._chosen |= {s.name for s in self.built.subtasks if s.parent in self._chosen}
+        self._wants_answers = bool(self.built.checkers) and (answers or self.built.needs_answer)
+        self._budget = ReferenceBudget(self.built.program_time)
+        self._ready: dict[str, Test] = {}
+        self._generated: dict[int, str] = {}  # names by fingerprint
+        self._filtered = FilterCounts()
+        self._dropped: list[str] = []  # tests for which no input passed the filter
+
+    def has_all_of(self, subtask: str) -> bool:
+        """False if picking may have left out some of its tests."""
+        return not self._names and (not self._subtasks or subtask in self._chosen)
+
+    @property
+    def planned_names(self) -> list[str]:
+        return [planned.test.name for _, planned in self._jobs]
+
+    @property
+    def tests(self) -> list[Test]:
+        """Those that are ready, in the order of the report."""
+        return [self._ready[name] for name in self.planned_names if name in self._ready]
+
+    def whole(self) -> list[Test]:
+        for _ in self.stages():
+            pass
+        return self.tests
+
+    def require_answers(self) -> None:
+        """For judging: a stored test may go unchecked, but to generate such tests is a mistake."""
+        built = self.built
+        if error := self._reference_error:
+            tests = (planned.test for _, planned in self._jobs)
+            if self._wants_answers and any(test.answer is None or test.saved for test in tests):
+                raise error
+            reason = str(error).splitlines()[0].removesuffix(":")
+            self.context.warn(f"{reason}; these tests do without it")
+        test = next((planned.test for _, planned in self._jobs if not planned.stored), None)
+        if not test or not built.needs_answer or built.reference or built.can_check_alone:
+            return
+        remedy = "name a reference (--reference) or a checker"
+        stored = [job for job in self._jobs if job[1].stored]
+        wanted = self._names or built.subtasks or built.generator or self._planned
+        if wanted or not any(planned.test.sample for _, planned in stored):
+            raise ConfigError(f"test {test.name} has no answer: {remedy}")
+        self._jobs = stored  # a description may be there long before a brute force is
+        self.context.warn(f"no random test is run, as nothing could check its answer: {remedy}")
+
+    def hurry(self) -> None:
+        """From now on, an answer that takes long is not worth waiting for."""
+        if self._budget.allowance.seconds > _HURRIED:
+            self._budget.allowance = self._budget.allowance._replace(seconds=_HURRIED)
+
+    def stages(self, saved_first: bool = False) -> Iterator[list[Test]]:
+        """Saved failures may wait for the reference, so as a rule the samples go before them."""
+        ordered = sorted(self._jobs, key=lambda job: _stage(job[1]))
+        if saved_first:
+            ordered.sort(key=lambda job: not job[1].test.saved)
+        for _, group in itertools.groupby(ordered, key=lambda job: _stage(job[1])):
+            jobs = list(group)
+            made = self._made(jobs)
+            if jobs[0][1].request:
+                made.sort(key=lambda one: one.size)
+            # A time-out of the reference on a large test must not hold up the smaller ones.
+            for _, alike in itertools.groupby(made, key=self._size_class):
+                yield self._answered(list(alike))
+        self._review()
+
+    def _size_class(self, one: ReadyTest) -> int:
+        return one.size.length.bit_length() // 3 if self._lacks_answer(one.test) else -1
+
+    def _lacks_answer(self, test: Test) -> bool:
+        # A saved answer is only as good as the reference was then.
+        asks = self._wants_answers and self.built.reference is not None
+        return asks and (test.answer is None or test.saved)
+
+    def _made(self, jobs: list[Job]) -> list[ReadyTest]:
+        context, made = self.context, []
+        nothing_to_learn = not (self.built.can_validate or self.built.subtasks or self.built.filter)
+
+        def as_it_is(planned: PlannedTest) -> bool:
+            return planned.stored and (planned.test.vetted or nothing_to_learn)
+
+        results = context.pool.map(test_cache.make, [job for job in jobs if not as_it_is(job[1])])
+        for done, (_, planned) in enumerate(jobs):
+            context.progress("Making tests", done, len(jobs), planned.test.name)
+            one = ReadyTest(planned.test) if as_it_is(planned) else next(results)
+            test = one.test
+            self._filtered = self._filtered.plus(one.filtered)
+            if one.dropped:
+                self._dropped.append(test.name)
+            elif one.invalid:
+                where = shown(test.input) if isinstance(test.input, Path) else f"test {test.name}"
+                if not test.saved:
+                    raise ProblemError(f"{where} is not a valid input: {one.invalid}")
+                context.warn(f"{where} is left out, as it is not valid now: {one.invalid}")
+            elif self._chosen and self._chosen.isdisjoint(test.subtasks):
+                continue
+            elif planned.request and (twin := self._generated.get(one.fingerprint)):
+                self._ready[twin] = self._ready[twin].within(test.subtasks)
+            else:
+                if planned.request:
+                    self._generated[one.fingerprint] = test.name
+                self._ready[test.name] = test
+                made.append(one)
+        return made
+
+    def _answered(self, made: list[ReadyTest]) -> list[Test]:
+        names, budget = [one.test.name for one in made], self._budget
+        lacking = [self._ready[name] for name in names if self._lacks_answer(self._ready[name])]
+        results = self.context.pool.map(
+            test_cache.answer, ((self.built, test, budget.allowance) for test in lacking)
+        )
+        for done, test in enumerate(lacking):
+            self.context.progress("Writing answers", done, len(lacking), test.name)
+            self._ready[test.name], run = next(results)
+            budget.add(run)
+        return [self._ready[name] for name in names]
+
+    def _review(self) -> None:
+        """What can be said only of the whole set."""
+        built, tests = self.built, self.tests
+        if self._dropped and not self._filtered.passed and not self._filtered.grown:
+            raise filter_report.hopeless(built, self._filtered)
+        filter_report.tell(self.context, built, self._filtered, len(self._generated))
+        filter_report.warn_of_small_inputs(self.context, built, self._filtered)
+        if self._dropped:
+            names = ", ".join(self._dropped[:3]) + (", ..." if len(self._dropped) > 3 else "")
+            self.context.warn(
+                f"no input passed the filter for {count(len(self._dropped), 'test')} ({names})"
+            )
+        filled = {name for test in tests for name in test.subtasks}
+        for subtask in () if self._names else built.subtasks:
+            wanted = not self._subtasks or subtask.name in self._subtasks
+            if wanted and subtask.name not in filled and not subtask.closed:
+                remedy = "give it 'tests', 'args' or 'constraints'"
+                raise ConfigError(f"subtask '{subtask.name}' has no tests; {remedy}")
+        if not tests:
+            raise ConfigError("no test is left to run")
+        requests = sum(planned.request is not None for _, planned in self._jobs)
+        if len(self._generated) == 1 and requests > 2 and not (self._chosen or built.filter):
+            self.context.warn(
+                "every generated test is the same: the generator seems to ignore its seed"
+            )
+        unanswered = [test for test in tests if test.answer is None]
+        if not unanswered or not self._wants_answers:
+            return
+        if built.reference:
+            self._blame_the_reference(unanswered)
+        elif built.needs_answer and not built.can_check_alone:
+            first = unanswered[0]
+            if isinstance(first.input, Path) and first.name not in self._generated.values():
+                self.context.warn(
+                    f"{shown(first.input)} has no answer, so its output is not checked; add "
+                    f"{shown(first.input.with_suffix('.ans'))} (or .out), or name a --reference"
+                )
+
+    def _blame_the_reference(self, unanswered: list[Test]) -> None:
+        trouble, seconds = f"{self.built.reference} {self._budget.trouble}", self.built.program_time
+        hurried = self._budget.allowance.seconds < seconds
+        limit = (
+            f"{_HURRIED:g} s, after a failure" if hurried else f"{seconds:g} s, program_time_limit"
+        )
+        if self._budget.only_out_of_memory:
+            limit = show_size(self.built.program_limits.memory)
+        picked = self._names or self._subtasks
+        own = [test for test in self.tests if picked or not (test.sample or test.saved)]
+        if own and all(test.answer is None for test in own) and not hurried:
+            which = "for" if picked else "even for the smallest test,"
+            raise ProblemError(
+                f"{trouble} {which} {unanswered[0].name} ({limit}), so no answer could be checked"
+            )
+        self.context.warn(
+            f"{trouble} for large inputs ({limit}), so on {count(len(unanswered), 'test')} only "
+            "the limits are checked"
+        )

@@ -1,0 +1,1 @@
+"""`judge run` and `judge try`."""

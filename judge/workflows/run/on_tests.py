@@ -1,0 +1,186 @@
+"""`judge run`: solutions against a problem's tests."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from judge.engine.built_problem import BuiltProblem
+from judge.model.errors import ConfigError, MissingToolchain, ProblemError
+from judge.model.problem import Problem, Test
+from judge.model.results import RunResult, SolutionResult
+from judge.model.verdict import Verdict
+from judge.programs.executable import Executable
+from judge.workflows.context import Context
+from judge.workflows.events import Judged
+from judge.workflows.judging.solution_run import SolutionRun
+from judge.workflows.judging.testset import TestSet
+from judge.workflows.problem.builds import with_included_files
+from judge.workflows.problem.options import Options
+from judge.workflows.problem.prepare import EVERYTHING, prepare
+from judge.workflows.problem.target import Target
+from judge.workflows.problem.time_limit import with_time_limit
+
+Show = Callable[[Judged], None] | None
+
+
+class Selection(NamedTuple):
+    tests: Sequence[str] = ()
+    subtasks: Sequence[str] = ()
+    every_test: bool = False  # even after several time-outs
+    first: str | None = None  # a test to run before the others
+    verbose: bool = False  # every test's output is wanted
+
+
+class Interrupted(KeyboardInterrupt):
+    """A run on a scored problem may take hours, so Ctrl-C still gives a result."""
+
+    def __init__(self, so_far: RunResult) -> None:
+        self.so_far = so_far
+
+
+class CutShort(ConfigError):
+    """The same for an error, such as the loss of a cluster."""
+
+    so_far: RunResult
+
+
+def run(
+    context: Context, target: Target, options: Options, selection: Selection, show: Show = None
+) -> RunResult:
+    """`show` gets the results that a person should see at once."""
+    if not target.judged:
+        name = target.problem.name
+        raise ConfigError(f"{name} lists no solutions; name one: judge run {name} my.cpp")
+    try:
+        return _run(context, target, options, selection, show)
+    except ProblemError as error:
+        broken = (
+            SolutionResult(s.name, Verdict.JE, False, message=str(error)) for s in target.judged
+        )
+        return RunResult(
+            target.problem.name, target.problem.limits, tuple(broken), error=str(error)
+        )
+
+
+def _run(
+    context: Context, target: Target, options: Options, selection: Selection, show: Show
+) -> RunResult:
+    problem = target.problem
+    prepared = prepare(
+        context, problem, target.judged, options, needed_roles(problem), spare_reference=True
+    )
+    missing = [one for one in prepared.solutions if isinstance(one, MissingToolchain)]
+    if missing and target.solutions:
+        raise missing[0]
+    if len(missing) == len(prepared.solutions):
+        raise MissingToolchain(f"no solution can run: {missing[0]}")
+    names, subtasks = selection.tests, selection.subtasks
+    test_set = TestSet(context, problem, prepared, options.seed, names=names, subtasks=subtasks)
+    test_set.require_answers()
+    built = with_time_limit(context, problem, prepared.built, problem.tests)
+    if problem.objective:  # scores may vary by chance, so no audit could vouch for a quick start
+        keys = (code.key for code in prepared.solutions if isinstance(code, Executable))
+        built = built._replace(kept_cold=frozenset(keys))
+    runs = [
+        SolutionRun(
+            context,
+            built,
+            solution,
+            compiled,
+            given=bool(target.solutions),
+            partial=bool(names or subtasks),
+            every_test=selection.every_test or bool(problem.objective),
+            verbose=selection.verbose or (bool(names) and len(test_set.planned_names) == 1),
+            show=show,
+        )
+        for solution, compiled in zip(target.judged, prepared.solutions)
+    ]
+    running = [one for one in runs if one.executable]
+    if running and selection.first and selection.first in test_set.planned_names:
+        first = TestSet(context, problem, prepared, options.seed, names=[selection.first])
+        _judge(problem, running, next(first.stages(), []))
+        for result in (result for one in running for result in one.results.values()):
+            context.note(f"{result.name}, which failed last time: {result.verdict}")
+    if problem.objective and running:
+        return _scored(context, problem, built, test_set, runs)
+    for stage in test_set.stages() if running else ():
+        _judge(problem, running, stage)
+        if any(one.broken for one in running):
+            break
+        if all(one.lost for one in running):
+            test_set.hurry()
+    return _result(problem, built, test_set, runs, test_set.tests)
+
+
+def _scored(
+    context: Context,
+    problem: Problem,
+    built: BuiltProblem,
+    test_set: TestSet,
+    runs: list[SolutionRun],
+) -> RunResult:
+    from judge.workflows.run.scored import ScoredRun
+
+    running = [one for one in runs if one.executable]
+    scored = ScoredRun(context, problem, built, running)
+    try:
+        scored.judge(test_set, lambda tests: _judge(problem, running, tests))
+    except (KeyboardInterrupt, ConfigError) as stop:
+        done = [test for test in test_set.tests if all(test.name in r.results for r in running)]
+        if not done:
+            raise
+        result = _result(problem, built, test_set, runs, done)._replace(interrupted=True)
+        if isinstance(stop, KeyboardInterrupt):
+            raise Interrupted(scored.with_scoreboard(result)) from None
+        error = CutShort(str(stop))
+        error.so_far = scored.with_scoreboard(result)
+        raise error from None
+    return scored.with_scoreboard(_result(problem, built, test_set, runs, test_set.tests))
+
+
+def _result(
+    problem: Problem,
+    built: BuiltProblem,
+    test_set: TestSet,
+    runs: list[SolutionRun],
+    tests: list[Test],
+) -> RunResult:
+    # A broken problem ends the run, and leaves the other solutions with no verdict to report.
+    runs = [one for one in runs if one.broken] or runs
+    results = [one.result(with_included_files(problem, one.solution, tests)) for one in runs]
+    return RunResult(
+        problem.name,
+        built.limits,
+        tuple(_without_partial_passes(result, test_set) for result in results),
+        test_names=tuple(test.name for test in tests) or tuple(test_set.planned_names),
+        subtasks=built.subtasks,
+        error=next((one.message for one in results if one.verdict == Verdict.JE), ""),
+        caveats=problem.caveats,
+    )
+
+
+def _without_partial_passes(result: SolutionResult, test_set: TestSet) -> SolutionResult:
+    """Some of a subtask's tests can fail it, but cannot pass it."""
+    subtasks = tuple(
+        subtask._replace(verdict=None, score=0.0)
+        if subtask.verdict == Verdict.AC and not test_set.has_all_of(subtask.name)
+        else subtask
+        for subtask in result.subtasks
+    )
+    return result._replace(subtasks=subtasks)
+
+
+def _judge(problem: Problem, runs: list[SolutionRun], tests: list[Test]) -> None:
+    for one in runs:
+        if not any(other.broken for other in runs):
+            one.judge(with_included_files(problem, one.solution, tests))
+
+
+def needed_roles(problem: Problem) -> frozenset[str]:
+    """Vetted tests need no validator, and no reference if they have their answers."""
+    by_default = problem.plan is None and (problem.generator or problem.description)
+    if problem.plan or by_default or not problem.tests or not all(t.vetted for t in problem.tests):
+        return EVERYTHING
+    answered = all(test.answer is not None for test in problem.tests)
+    if answered or (problem.interactor and not problem.checkers):
+        return EVERYTHING - {"validator", "reference"}
+    return EVERYTHING - {"validator"}

@@ -271,6 +271,16 @@ def mismatch(name: str, args: Sequence[str], output: bytes, answer: bytes) -> Mi
     return rule_for(name, args)(output, answer)
 
 
+def agree(name: str, args: Sequence[str], output: bytes, answer: bytes) -> bool:
+    """Quicker than `mismatch` for short texts. Arguments that make no sense agree with nothing."""
+    if _RULES.get(name) is _TOKENS and len(output) < _CHUNK and output.split() == answer.split():
+        return True
+    try:
+        return mismatch(name, args, output, answer) is None
+    except ValueError:
+        return False
+
+
 def compare(name: str, args: Sequence[str], output: bytes, answer: bytes) -> str | None:
     found = mismatch(name, args, output, answer)
     return found.message if found else None

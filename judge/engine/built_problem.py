@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -12,7 +12,7 @@ from judge.model.errors import ConfigError, suggest
 from judge.model.files import shown
 from judge.model.problem import Comparison, Description, Limits, Objective, Passes, Source, Subtask
 from judge.model.results import Execution
-from judge.process.command import Hidden, Start
+from judge.process.command import Hidden
 from judge.programs.executable import Executable
 from judge.programs.functions import Function
 
@@ -80,8 +80,8 @@ class BuiltProblem(NamedTuple):
     input_file: str | None = None
     output_file: str | None = None
     hidden: Hidden | None = None  # None: solutions run unconfined
-    start: Start = Start.COLD  # see screen.py
-    kept_cold: frozenset[str] = frozenset()  # the keys of programs that start cold all the same
+    screening: bool = False  # its generator and filter get many small inputs: see runner.py
+    distrusted: frozenset[str] = frozenset()  # the keys of programs that must start cold
     layout: InputLayout | None = None  # learnt from the generator, where nothing validates
 
     @property
@@ -110,13 +110,13 @@ class BuiltProblem(NamedTuple):
         """Whether a request's size and choices reach whatever makes the tests."""
         return self.generator is None or self.generator.recordable
 
-    def started(self, start: Start) -> BuiltProblem:
-        return self if start == self.start else self._replace(start=start)
+    @property
+    def is_plain(self) -> bool:
+        """Whether a test is one run on the standard streams."""
+        return self.is_batch and not self.input_file and not self.output_file
 
-    def all_cold(self) -> BuiltProblem:
-        """The reference too, which is otherwise a fork where it can be."""
-        keys = {self.reference.code.key} if self.reference else set()
-        return self._replace(start=Start.COLD, kept_cold=self.kept_cold | keys)
+    def distrusting(self, keys: Iterable[str]) -> BuiltProblem:
+        return self._replace(distrusted=self.distrusted.union(keys))
 
     def with_time(self, seconds: float) -> BuiltProblem:
         return self._replace(limits=self.limits._replace(time=seconds))

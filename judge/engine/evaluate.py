@@ -1,21 +1,18 @@
-"""Judges one solution on one test. Every workflow comes through here."""
-
-from collections.abc import Sequence
+"""Judges one solution on one test, in cold processes."""
 
 from judge.checking.decision import Decision
-from judge.engine import screen, verdict
+from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury.checker import check
+from judge.engine.referee.checker import check
+from judge.engine.referee.live import LiveRuns
 from judge.engine.referee.referee import referee
-from judge.engine.referee.runs import LiveRuns
 from judge.engine.referee.transcript import Transcript
 from judge.engine.verdict import Fault
 from judge.engine.workers.watchdog import working_on
 from judge.model.errors import ProblemError
-from judge.model.problem import Comparison, Limits, Test
+from judge.model.problem import Comparison, Test
 from judge.model.results import Evidence, Excerpt, TestResult
-from judge.model.verdict import TIMEOUTS, Verdict
-from judge.process.command import Start
+from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 
 EXCERPT = 1 << 14
@@ -25,8 +22,12 @@ def evaluate(
     built: BuiltProblem, solution: Executable, test: Test, keep: int = EXCERPT, always: bool = False
 ) -> TestResult:
     """A failure, or with `always` any result, comes with `keep` bytes of each text as evidence."""
+    return result_of(LiveRuns(built, solution, test), keep, always)
+
+
+def result_of(runs: LiveRuns, keep: int = EXCERPT, always: bool = False) -> TestResult:
+    built, solution, test = runs.built, runs.solution, runs.test
     input, answer = test.read_input(), test.read_answer()
-    runs = LiveRuns(built, solution, test)
     # Listening in would slow a dialogue between two programs, so that takes a second try.
     bare_pipes = built.interactor is not None and isinstance(built.interactor.code, Executable)
     if keep and not built.is_batch and not bare_pipes:
@@ -66,40 +67,6 @@ def evaluate(
             "#ifndef ONLINE_JUDGE, or set 'input_file' and 'output_file' in problems.yaml"
         )
     return result._replace(evidence=evidence)
-
-
-def evaluate_screened(
-    built: BuiltProblem,
-    solution: Executable,
-    test: Test,
-    keep: int = EXCERPT,
-    always: bool = False,
-    settled: frozenset[Verdict] = frozenset(),
-) -> TestResult:
-    """The same result, sooner. A pass may come from a quick start, and so may a `settled` verdict,
-    which can no longer change anything. All else is from a cold one."""
-
-    halved = Limits(built.limits.time / 2, built.limits.memory, built.limits.output)
-
-    def attempt(start: Start) -> screen.Observed[TestResult]:
-        # A quick run that takes half the limit will not stand, so it is given no more.
-        limits = built.limits if start == Start.COLD else halved
-        result = evaluate(built._replace(start=start, limits=limits), solution, test, keep, always)
-        gist = result.verdict, result.share, result.points
-        tells = result.verdict not in (*TIMEOUTS, Verdict.MLE)
-        stands = result.verdict == Verdict.AC or result.verdict in settled
-        return screen.Observed(result, stands, gist if tells else None, result.cpu, result.memory)
-
-    start, limits = screen.quickest(built, solution, test), solution.limits(built.limits)
-    result, _, _, cpu, memory = screen.screened("solution", solution, start, attempt, limits)
-    return result._replace(cpu=cpu, wall=result.wall + cpu - result.cpu, memory=memory)
-
-
-def run_ahead(built: BuiltProblem, solution: Executable, inputs: Sequence[bytes]) -> None:
-    """For `evaluate_screened`; see `screen.run_ahead`."""
-    test = Test("", b"", verbatim=True)
-    if screen.quickest(built, solution, test) == Start.RERUN:
-        LiveRuns(built.with_time(built.limits.time / 2), solution, test).run_ahead(inputs)
 
 
 def _with_difference(

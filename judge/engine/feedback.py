@@ -8,12 +8,14 @@ near the two sides of a comparison came.
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.engine import screen
+from judge.engine import runner
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.workers import worker
+from judge.engine.runner import RunSpec
+from judge.model.results import Usage
 from judge.programs import tracing
 from judge.programs.executable import Executable
 
@@ -33,20 +35,24 @@ def site_of(feature: int) -> int:
     return feature >> 8
 
 
-def trace(built: BuiltProblem, code: Executable, input: bytes, confined: bool) -> Trace | None:
-    """`code` is Python, or a traced build. None if it did not come to its end."""
-    limits = built.limits._replace(time=_SECONDS, memory=2 * built.limits.memory)
-    command = code.command(limits.memory, warm=True, hidden=built.hidden if confined else None)
-    if code.runtime == "python":
-        command = command._replace(hook=_HOOK)
-    args = code.request.source.args
-    outcome = screen.rerun(code._replace(key=f"{code.key} traced"), command, args, limits, input)
-    if outcome is None:
-        with worker.host().slot(command, limits) as slot:
-            outcome = slot.run(args, limits, input)
-    stderr = outcome.usage.stderr
+def traces(
+    built: BuiltProblem, code: Executable, inputs: Sequence[bytes], confined: bool
+) -> Iterator[Trace | None]:
+    """`code` is Python, or a traced build. None for a run that did not come to its end."""
+    spec = RunSpec(
+        code._replace(key=f"{code.key} traced"),
+        built.limits._replace(time=_SECONDS, memory=2 * built.limits.memory),
+        built.hidden if confined else None,
+        _HOOK if code.runtime == "python" else "",
+    )
+    calls = [(code.request.source.args, input) for input in inputs]
+    return (_trace(code, one.usage) for one in runner.run_many(spec, calls, audited=False))
+
+
+def _trace(code: Executable, usage: Usage) -> Trace | None:
+    stderr = usage.stderr
     end = stderr.rfind(_END)
-    if end < 0 or outcome.usage.stopped or outcome.usage.status:
+    if end < 0 or usage.stopped or usage.status:
         return None
     words = memoryview(stderr[end % 8 : end]).cast("q")
     features, pairs, events = words[-3:] if len(words) >= 3 else (-1, 0, 0)

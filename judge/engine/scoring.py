@@ -16,9 +16,12 @@ def overall(results: Sequence[TestResult]) -> Verdict:
 
 
 class Skipper:
-    """After a few time-outs, tests that cannot change the score are not worth waiting for."""
+    """After a few time-outs, tests that cannot change the score are not worth waiting for.
+    One is enough for a solution that is listed as too slow."""
 
-    def __init__(self, subtasks: Sequence[Subtask]) -> None:
+    def __init__(self, subtasks: Sequence[Subtask], rules: Sequence[Expectation]) -> None:
+        too_slow = any(rule.verdicts and rule.verdicts.issubset(TIMEOUTS) for rule in rules)
+        self._waited_for = 1 if too_slow else _TIMEOUTS_WAITED_FOR
         self._can_be_lost = {
             s.name for s in subtasks if (s.scoring == "min" or s.stops) and not s.lenient
         }
@@ -31,7 +34,7 @@ class Skipper:
             self._lost |= self._can_be_lost.intersection(test.subtasks)
 
     def skips(self, test: Test) -> bool:
-        return self._timeouts >= _TIMEOUTS_WAITED_FOR and self._lost.issuperset(test.subtasks)
+        return self._timeouts >= self._waited_for and self._lost.issuperset(test.subtasks)
 
 
 class _Part(NamedTuple):

@@ -1,4 +1,4 @@
-"""From how runs ended to a verdict. Every verdict is made here, and nothing here has an effect."""
+"""From how runs ended, and what the checker decided, to a verdict. Nothing here has an effect."""
 
 from __future__ import annotations
 

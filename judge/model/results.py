@@ -28,6 +28,14 @@ class Execution(NamedTuple):
     output: bytes
 
 
+class Fallback(NamedTuple):
+    """A program that has lost a quick way of starting."""
+
+    key: str
+    message: str
+    differed: bool = False  # so its earlier quick runs cannot be trusted either
+
+
 class TranscriptLine(NamedTuple):
     """One line of a transcript."""
 

@@ -1,6 +1,5 @@
 """What to start, and how."""
 
-import enum
 import os
 from typing import NamedTuple
 
@@ -23,14 +22,6 @@ _FIXED = (
 CONFINED_ENVIRONMENT = ("NUMBA_CACHE_DIR=.cache", "XDG_CACHE_HOME=/proc/self/cwd/.cache")
 
 
-class Start(enum.IntEnum):
-    """The quickest way in which a program may be started. It gets the best that it is fit for."""
-
-    COLD = 0
-    FORK = 1  # of a warm interpreter
-    RERUN = 2  # in the process of its last run
-
-
 class Hidden(NamedTuple):
     """What a confined program cannot read."""
 
@@ -51,7 +42,7 @@ class Command(NamedTuple):
     view: View | None = None
     warm: bool = False  # argv is (python, file), and runs may be forks of one interpreter
     hook: str = ""  # see script.py
-    adapter: str = ""  # rerun/adapter.c as a library: the fork then stays for many runs
+    adapter: str = ""  # quickstart/adapter.c as a library: the fork then stays for many runs
     private_shm: bool = False
     folder: str = ""  # where to run, if not in a scratch folder
     fresh: bool = False  # each run needs a folder that no other run has had

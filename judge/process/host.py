@@ -6,7 +6,6 @@ import contextlib
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from judge.model.problem import Limits
 from judge.model.results import Execution, Usage
@@ -17,11 +16,7 @@ from judge.process.starters import KeeperLost, Starter, new_starter
 from judge.process.supervisor import Supervisor
 from judge.process.tree import Tree
 
-if TYPE_CHECKING:
-    from judge.quickstart.reruns import Reruns
-
 _IDLE_SLOTS = 8
-_RERUN_PROGRAMS = 8
 _SHOWN_OF_EXCESS = 1 << 14
 
 
@@ -156,7 +151,6 @@ class Host:
         self._numbers = itertools.count()
         self._idle: list[Slot] = []
         self._all: list[Slot] = []
-        self._reruns: dict[Command, Reruns] = {}
 
     def new_name(self) -> str:
         return f"{self.folder}{os.sep}{next(self._numbers)}"
@@ -170,16 +164,6 @@ class Host:
                 return slot
         self._all.append(Slot(self, key, command, limits))
         return self._all[-1]
-
-    def reruns(self, command: Command) -> Reruns:
-        """`command` starts a program with its adapter."""
-        if (known := self._reruns.get(command)) is None:
-            from judge.quickstart.reruns import Reruns
-
-            if len(self._reruns) == _RERUN_PROGRAMS:
-                self._reruns.pop(next(iter(self._reruns))).close()
-            known = self._reruns[command] = Reruns(self, command)
-        return known
 
     def release(self, slot: Slot) -> None:
         self._idle.insert(0, slot)

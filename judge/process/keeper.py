@@ -6,7 +6,7 @@ interpreter: each program is then a fork that runs that file (see script.py).
     python keeper.py SOCKET_FD SECCOMP_FILTERS PRIVATE_SHM [FILE HOOK LIBRARY ADAPTER]
 
 LIBRARY, if not empty, is launcher.c built as a library, whose loop then stands in for this one.
-ADAPTER, if not empty, is rerun/adapter.c built as one: the fork then runs the file many times.
+ADAPTER, if not empty, is quickstart/adapter.c built as one: the fork then runs the file many times.
 
 SECCOMP_FILTERS is empty, or two filters in hex with a comma between: one that needs a listener,
 and one to fall back on. The keeper first sends one byte: "+", with the listener if there is one,

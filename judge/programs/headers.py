@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.programs import toolchain
@@ -13,7 +14,8 @@ from judge.programs.cache import Cache, digest
 from judge.programs.recipe import Recipe
 
 _INCLUDE = re.compile(rb"#\s*include\s*[<\"]bits/stdc\+\+\.h")
-_PATIENCE = 300
+_PATIENCE = 900  # seconds, after which one that was begun is taken for lost
+_SCRIPT = Path(__file__).with_name("precompile.py")
 
 
 def _command(recipe: Recipe) -> list[str] | None:
@@ -51,36 +53,31 @@ def discard(recipe: Recipe, cache: Cache) -> None:
             (_folder(command, cache) / name).unlink(missing_ok=True)
 
 
-def prepare(recipe: Recipe, cache: Cache) -> None:
-    """Not for a worker: if that is observed, its descendants cannot open files once it ends."""
-    command = _command(recipe)
-    if not command or flags(recipe, cache):
-        return
-    folder = _folder(command, cache)
-    header, started = folder / "bits" / "stdc++.h", folder / "started"
-    with contextlib.suppress(OSError):
-        header.parent.mkdir(parents=True, exist_ok=True)
-        if started.exists() and time.time() - started.stat().st_mtime > _PATIENCE:
-            started.unlink()
-        started.touch(exist_ok=False)
-        header.write_text("#include_next <bits/stdc++.h>\n")
-        (folder / "all.h").write_text("#include <bits/stdc++.h>\n")
-        draft = folder / "draft.gch"
-        command += ["-x", "c++-header", str(folder / "all.h"), "-o", str(draft)]
-        # The short-lived parent leaves the build to init, so that nobody has to reap it.
-        job = (
-            "import os, subprocess, sys\n"
-            "if os.fork(): os._exit(0)\n"
-            "os.nice(10)\n"
-            "subprocess.run(sys.argv[3:], check=True, timeout=200)\n"
-            "os.replace(*sys.argv[1:3])"
-        )
+def precompile(recipes: Sequence[Recipe], cache: Cache) -> None:
+    """Begins those that are missing, and returns at once. Not for a worker: if that is observed,
+    its descendants cannot open files once it ends."""
+    jobs = []
+    for recipe in recipes:
+        if (command := _command(recipe)) and not flags(recipe, cache):
+            with contextlib.suppress(OSError):
+                jobs.append(_claimed(command, _folder(command, cache), recipe.language.home))
+    if jobs:
+        import json
+
         null = subprocess.DEVNULL
-        subprocess.run(
-            [sys.executable, "-I", "-S", "-c", job, str(draft), f"{header}.gch", *command],
-            stdin=null,
-            stdout=null,
-            stderr=null,
-            cwd=recipe.language.home or folder,
-            start_new_session=True,
-        )
+        with contextlib.suppress(OSError):
+            argv = [sys.executable, "-I", "-S", str(_SCRIPT), json.dumps(jobs)]
+            subprocess.run(argv, stdin=null, stdout=null, stderr=null, start_new_session=True)
+
+
+def _claimed(command: list[str], folder: Path, home: str) -> tuple[list[str], str, str]:
+    """A job for precompile.py. Raises `FileExistsError` if it has been begun."""
+    header, started = folder / "bits" / "stdc++.h", folder / "started"
+    header.parent.mkdir(parents=True, exist_ok=True)
+    if started.exists() and time.time() - started.stat().st_mtime > _PATIENCE:
+        started.unlink()
+    started.touch(exist_ok=False)
+    header.write_text("#include_next <bits/stdc++.h>\n")
+    (folder / "all.h").write_text("#include <bits/stdc++.h>\n")
+    argv = [*command, "-x", "c++-header", str(folder / "all.h"), "-o", str(folder / "draft.gch")]
+    return argv, home or str(folder), f"{header}.gch"

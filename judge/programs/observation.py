@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import os
-import shutil
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.process import observer
 from judge.process.host import Host
 from judge.process.observer import Access, Observer
-from judge.programs import reads, snapshot
-from judge.programs.cache import Cache, Entry, digest
+from judge.programs import helpers, reads, snapshot, toolchain
+from judge.programs.cache import Cache, Entry
 
 _SOURCE = Path(observer.__file__).with_name("observer.c")
 
@@ -124,12 +121,6 @@ def forget() -> None:
 
 
 def _library(cache: Cache) -> str | None:
-    compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
-    key = digest("observer", _SOURCE.read_bytes(), os.uname().machine)
-    entry = cache.find(key)
-    if entry is None and compiler:
-        with cache.draft() as draft, contextlib.suppress(OSError, subprocess.SubprocessError):
-            argv = [compiler, "-shared", "-fPIC", "-pthread", str(_SOURCE), "-o", "observer.so"]
-            subprocess.run(argv, cwd=draft, capture_output=True, check=True, timeout=60)
-            entry = cache.commit(draft, key, {})
-    return str(entry.folder / "observer.so") if entry else None
+    step: list[str | Path] = ["-shared", "-fPIC", "-pthread", _SOURCE, "-o", "observer.so"]
+    folder = helpers.built(cache, toolchain.c_compiler(), [_SOURCE], step)
+    return str(folder / "observer.so") if folder else None

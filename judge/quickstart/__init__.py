@@ -1,1 +1,1 @@
-"""Runs a program many times in one process, with an adapter for each kind of runtime."""
+"""Running a program many times in one process, and auditing that. Only the runner uses it."""

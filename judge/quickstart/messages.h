@@ -50,10 +50,8 @@ static void send_reply(struct reply *reply) {
 
 static void receive_request(void) {
     struct request *request = (struct request *)self->buffer;
-    long got = call(SYS_read, REQUESTS, self->buffer, sizeof self->buffer);
-    if (got < (long)sizeof *request) call(SYS_exit_group, 0);
-    long size = sizeof *request + request->words_size + request->input_size;
-    transfer(SYS_read, REQUESTS, self->buffer + got, size - got);
+    transfer(SYS_read, REQUESTS, request, sizeof *request);
+    transfer(SYS_read, REQUESTS, request + 1, request->words_size + request->input_size);
     char *words = (char *)(request + 1), *input = words + request->words_size;
     copy(self->text, words, request->words_size);
     self->word_count = 0;

@@ -9,6 +9,8 @@ from judge.engine.workers.worker import Machine
 from judge.model.errors import ConfigError
 from judge.process import scratch
 from judge.process.cores import usable_cores
+from judge.programs import headers
+from judge.programs.recipe import Recipe
 from judge.workflows.events import Heartbeat, Listener, Note, Progress
 
 
@@ -20,6 +22,7 @@ class Context:
         self.pool = Pool(jobs or usable_cores(), self._heartbeat, machine)
         self.executor: Executor = self.pool  # judges solutions
         self.verbose = False
+        self.wanted_headers: list[Recipe] = []  # builds that a precompiled header may speed up
         self._told: set[str] = set()
         if machine.cache_warning:
             self.warn(machine.cache_warning)
@@ -32,6 +35,11 @@ class Context:
                 "and C's tmpfile() fails; see 'judge doctor'",
             )
         self.listener(Heartbeat())
+
+    def precompile_headers(self) -> None:
+        """For when the work is done, as it would slow that."""
+        headers.precompile(self.wanted_headers, self.cache)
+        self.wanted_headers.clear()
 
     def progress(
         self, label: str, done: float = 0, total: float | None = None, detail: str = ""
@@ -85,6 +93,7 @@ def open_context(
         )
         with remote, contextlib.closing(context.pool):
             yield context
+        context.precompile_headers()
         context.cache.prune()
     finally:
         scratch.remove(machine.root)

@@ -72,7 +72,9 @@ def search_and_shrink(words: tuple[str, ...], path: str | None, given: dict[str,
         if given["diagnose"] and result.failure and not result.interrupted:
             from judge.workflows.explain import diagnosis
 
-            result = diagnosis.of_stress(context, found, settings, result)
+            # A document cannot be added to later, and nobody is waiting at a prompt for it.
+            waits = current.json or bool(given.get("html") or given.get("junit"))
+            result = diagnosis.of_stress(context, found, settings, result, waits)
             current.show(terminal.diagnoses([result.failure.diagnosis] if result.failure else []))
         current.write_reports(result)
         current.emit(documents.stress_document(result, context.notes))

@@ -2,15 +2,14 @@
 
 import marshal
 import random
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from judge.engine import screen
+from judge.engine import runner
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury.programs import call, failure, spec
-from judge.engine.jury.validator import invalid
-from judge.engine.runner import trusted_slot
-from judge.engine.workers import worker
-from judge.engine.workers.watchdog import working_on
+from judge.engine.jury.admission import origin_of
+from judge.engine.problem_programs import call, failure, spec
+from judge.engine.runner import Call, RunSpec
 from judge.inputs.draws import tape
 from judge.inputs.draws.request import GeneratedInput, Record, Request
 from judge.model import caps
@@ -18,7 +17,6 @@ from judge.model.errors import JudgeError, ProblemError, Reject
 from judge.model.results import Execution
 from judge.model.text import tidy_input
 from judge.model.units import show_size
-from judge.process.command import Start
 from judge.programs.executable import Executable
 from judge.programs.functions import Function
 
@@ -31,7 +29,24 @@ def generate(built: BuiltProblem, request: Request) -> GeneratedInput:
         return spec(built, built.subtask(request.subtask)).generate(request)
     if isinstance(program.code, Function):
         return _by_function(built, program, request)
-    return _by_program(built, program, request)
+    (made,) = _by_program(built, program, [request])
+    if isinstance(made, ProblemError):
+        raise made
+    return made
+
+
+def generate_many(
+    built: BuiltProblem, requests: Sequence[Request]
+) -> Iterator[GeneratedInput | ProblemError]:
+    """What `generate` gives or raises for each."""
+    if built.generator and isinstance(built.generator.code, Executable):
+        yield from _by_program(built, built.generator, requests)
+        return
+    for request in requests:
+        try:
+            yield generate(built, request)
+        except ProblemError as error:
+            yield error
 
 
 def _by_function(built: BuiltProblem, program: Program, request: Request) -> GeneratedInput:
@@ -62,26 +77,43 @@ def _arguments(program: Program, request: Request) -> list[str]:
     return [*(word.replace("{seed}", str(request.seed)) for word in own), *named]
 
 
-def _by_program(built: BuiltProblem, program: Program, request: Request) -> GeneratedInput:
-    code, limits, args = program.code, built.program_limits, _arguments(program, request)
+def _call(program: Program, request: Request) -> Call:
+    args = _arguments(program, request)
+    if not program.recordable:
+        return args, b""
+    radius = request.size if request.small_draws and request.size is not None else ""
+    if request.record or request.replay is not None:
+        replay = marshal.dumps(request.replay, tape.FORMAT)
+        return [f"record {request.seed},{radius}", *args], replay
+    return [f"plain {request.seed},{radius}", *args], b""
+
+
+def _by_program(
+    built: BuiltProblem, program: Program, requests: Sequence[Request]
+) -> Iterator[GeneratedInput | ProblemError]:
+    code, hook = program.code, _HOOK if program.recordable else ""
     assert isinstance(code, Executable)
-    hook = _HOOK if program.recordable else ""
-    recording = bool(hook) and (request.record or request.replay is not None)
-    if hook:
-        radius = request.size if request.small_draws and request.size is not None else ""
-        args.insert(0, f"{'record' if recording else 'plain'} {request.seed},{radius}")
-    replay = marshal.dumps(request.replay, tape.FORMAT) if recording else b""
-    is_edited = request.small_draws or request.replay is not None
-    is_small = len(replay) <= screen.SMALL_INPUT
-    if built.start == Start.RERUN and is_small:
-        usage, text = _screened(built, code, hook, args, replay, may_fail=is_edited)
+    spec = RunSpec(code, built.program_limits, hook=hook, cold=code.key in built.distrusted)
+    calls = [_call(program, request) for request in requests]
+    if built.screening:
+        executions = runner.run_many(spec, calls)
     else:
-        with trusted_slot(code, limits, hook) as slot:
-            usage, text = slot.run(args, limits, replay)
-    if usage.status or usage.stopped:
-        raise failure(built, program, usage)
-    text, record = split_record(text) if recording else (text, None)
-    return GeneratedInput(tidy_input(text), record)
+        executions = (runner.run_once(spec, one) for one in calls)
+    for request, one, execution in zip(requests, calls, executions):
+        # Nobody is blamed for failing on edited draws, so that needs no confirming.
+        if _failed(execution) and built.screening and origin_of(request) == "generated":
+            execution = runner.run_cold(spec, one)
+            if not _failed(execution):
+                runner.distrust(code)
+        if _failed(execution):
+            yield failure(built, program, execution.usage)
+        else:
+            text, record = split_record(execution.output) if one[1] else (execution.output, None)
+            yield GeneratedInput(tidy_input(text), record)
+
+
+def _failed(execution: Execution) -> bool:
+    return bool(execution.usage.status or execution.usage.stopped)
 
 
 def split_record(output: bytes) -> tuple[bytes, Record | None]:
@@ -93,32 +125,11 @@ def split_record(output: bytes) -> tuple[bytes, Record | None]:
     return before + rest[end:], Record(*marshal.loads(rest[8:end]))
 
 
-def _screened(
-    built: BuiltProblem, code: Executable, hook: str, args: list[str], input: bytes, may_fail: bool
-) -> Execution:
-    """If it `may_fail`, nobody is blamed for that, so it needs no confirming."""
-    limits = built.program_limits
-
-    def attempt(start: Start) -> screen.Observed[Execution]:
-        command = code.command(limits.memory, start > Start.COLD)._replace(hook=hook)
-        execution = (
-            screen.rerun(code, command, args, limits, input) if start == Start.RERUN else None
-        )
-        if execution is None:
-            with worker.host().slot(command, limits) as slot:
-                execution = slot.run(args, limits, input)
-        usage = execution.usage
-        gist = None if usage.stopped else (usage.status, execution.output)
-        return screen.Observed(execution, may_fail or not (usage.status or usage.stopped), gist)
-
-    return screen.screened("generator", code, screen.quickest(built, code), attempt).value
-
-
 def generate_exactly(built: BuiltProblem, args: tuple[str, ...], takes: str | None) -> bytes:
     """With these arguments in place of a seed. `takes` names the file that it writes."""
     program, limits = built.generator, built.program_limits
     assert program and isinstance(program.code, Executable)
-    with trusted_slot(program.code, limits) as slot:
+    with runner.slot(RunSpec(program.code, limits)) as slot:
         usage, output = slot.run(args, limits)
         if usage.status or usage.stopped:
             raise failure(built, program, usage)
@@ -131,27 +142,9 @@ def generate_exactly(built: BuiltProblem, args: tuple[str, ...], takes: str | No
     raise ProblemError(f"{program} did not write the file {takes}")
 
 
-def generate_valid(built: BuiltProblem, request: Request) -> bytes:
-    with working_on(request.origin):
-        input = generate(built, request).text
-        ensure_valid(built, request, input)
-    return input
-
-
-def ensure_valid(built: BuiltProblem, request: Request, input: bytes) -> None:
-    if reason := invalid(built, input, built.subtask(request.subtask)):
-        maker = built.generator or "the problem's 'input'"
-        raise ProblemError(f"{maker} made an invalid test", reason).during(request.origin)
-
-
 def regenerate(built: BuiltProblem, request: Request) -> GeneratedInput | None:
     """From edited choices, which the generator may not cope with: then None."""
     try:
         return generate(built, request)
     except JudgeError:
         return None
-
-
-def misshapen(built: BuiltProblem, input: bytes) -> bool:
-    """Whether an edited input breaks the layout that all the generator's own have."""
-    return built.layout is not None and not built.layout.fits(input)

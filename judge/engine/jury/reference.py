@@ -5,20 +5,22 @@ from __future__ import annotations
 import math
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from judge.checking.decision import Decision
-from judge.engine import screen
+from judge.engine import runner, verdict
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury.programs import spec
+from judge.engine.problem_programs import spec
+from judge.engine.referee.live import LiveRuns
 from judge.engine.referee.referee import referee
-from judge.engine.referee.runs import LiveRuns
+from judge.engine.runner import RunSpec
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
+from judge.model.results import Execution
 from judge.model.text import last_lines
 from judge.model.verdict import TIMEOUTS, Verdict
-from judge.process.command import Hidden, Start
+from judge.process.command import Hidden
 from judge.programs.executable import Executable
 
 _LEAST_SECONDS = 0.3
@@ -169,45 +171,104 @@ def _scale(length: int) -> int:
     return int(7 * math.log2(length + 1))
 
 
-def ask(built: BuiltProblem, test: Test, allowance: Allowance) -> Answered:
+def ask(built: BuiltProblem, test: Test, allowance: Allowance, cold: bool = False) -> Answered:
     """Its output, or None if there is no reference or the allowance does not suffice."""
-    input, program = test.read_input(), built.reference
+    input = test.read_input()
     run = ReferenceRun.of(input)
-    if not program or not allowance.offers(run):
+    if not built.reference or not allowance.offers(run):
         return None, run
+    if cold:
+        built = built.distrusting([built.reference.code.key])
     if built.case_by_case:
         return _case_by_case(built, input, allowance), run
-    code = program.code
-    assert isinstance(code, Executable)
-    if built.start != Start.RERUN:
-        start = Start.COLD if code.key in built.kept_cold else Start.FORK
-        return _run(built, start, code, test, allowance, run)
+    return _run(built, test, allowance.seconds_for(run.size), run)
 
-    def attempt(start: Start) -> screen.Observed[Answered | ProblemError]:
+
+def ask_many(
+    built: BuiltProblem, inputs: Sequence[bytes], allowance: Allowance
+) -> Iterator[Answered | ProblemError]:
+    """What `ask` gives or raises for each. A time-out tells on the inputs after it."""
+    runs = list(map(ReferenceRun.of, inputs))
+    in_bulk = built.reference and built.screening and built.is_plain and not built.case_by_case
+    replies: Iterator[Answered | ProblemError] | None = None
+    for at, run in enumerate(runs):
+        if not allowance.offers(run):
+            yield None, run
+            continue
+        if replies is None:
+            offered = [one for one in zip(inputs[at:], runs[at:]) if allowance.offers(one[1])]
+            replies = (_in_bulk if in_bulk else _one_by_one)(built, offered, allowance)
+        reply = next(replies)
+        if isinstance(reply, tuple) and reply[1].gave_up_after:
+            allowance, replies = allowance.after(reply[1]), None
+        yield reply
+
+
+def ask_quickly(built: BuiltProblem, input: bytes, allowance: Allowance) -> Answered:
+    """`ask_many`, for one."""
+    (reply,) = ask_many(built, [input], allowance)
+    if isinstance(reply, ProblemError):
+        raise reply
+    return reply
+
+
+def _one_by_one(
+    built: BuiltProblem, offered: list[tuple[bytes, ReferenceRun]], allowance: Allowance
+) -> Iterator[Answered | ProblemError]:
+    for input, _ in offered:
         try:
-            output, timed = _run(built, start, code, test, allowance, run)
+            yield ask(built, Test("stress", input, verbatim=True), allowance)
         except ProblemError as error:
-            rejects = isinstance(error, FailedAssertion) and built.filter == program
-            return screen.Observed(error, went_well=rejects, gist=type(error))
-        return screen.Observed((output, timed), True, output, timed.cpu or 0.0)
-
-    found = screen.screened("reference", code, screen.quickest(built, code, test), attempt)
-    if isinstance(found.value, ProblemError):
-        raise found.value
-    output, timed = found.value
-    return output, timed if output is None else timed._replace(cpu=found.cpu)
+            yield error
 
 
-def run_ahead(built: BuiltProblem, inputs: Sequence[bytes], allowance: Allowance) -> None:
-    """For `ask`; see `screen.run_ahead`."""
-    code, test = built.reference and built.reference.code, Test("", b"", verbatim=True)
-    if not isinstance(code, Executable) or built.case_by_case:
-        return
-    if screen.quickest(built, code, test) == Start.RERUN:
-        limits = built.program_limits._replace(time=allowance.seconds)
-        if allowance.too_slow or allowance.given_up:
-            inputs = [input for input in inputs if allowance.offers(ReferenceRun.of(input))]
-        LiveRuns(built._replace(hidden=_hidden(built)), code, test, limits).run_ahead(inputs)
+def _in_bulk(
+    built: BuiltProblem, offered: list[tuple[bytes, ReferenceRun]], allowance: Allowance
+) -> Iterator[Answered | ProblemError]:
+    code = _code(built)
+    seconds = allowance.seconds_for(max(run.size for _, run in offered))
+    limits = built.program_limits._replace(time=seconds)
+    spec = RunSpec(code, limits, _hidden(built), cold=code.key in built.distrusted)
+    calls = [(code.request.source.args, input) for input, _ in offered]
+    for (input, run), execution in zip(offered, runner.run_many(spec, calls)):
+        if verdict.fault(execution.usage, limits):
+            yield _failed_run(built, input, seconds, run, execution)
+        else:
+            yield execution.output, ReferenceRun(run.fingerprint, run.size, execution.usage.cpu)
+
+
+def _failed_run(
+    built: BuiltProblem, input: bytes, seconds: float, run: ReferenceRun, execution: Execution
+) -> Answered | ProblemError:
+    """A time-out blames nobody, and nor does the filter's assertion. A crash is confirmed."""
+    test, code = Test("stress", input, verbatim=True), _code(built)
+    try:
+        return _run(built, test, seconds, run, execution)
+    except ProblemError as error:
+        if isinstance(error, FailedAssertion) and built.filter == built.reference:
+            return error
+    try:
+        answer, run = _run(built.distrusting([code.key]), test, seconds, run)
+    except ProblemError as error:
+        return error
+    if answer is not None:
+        runner.distrust(code)
+    return answer, run
+
+
+def confirm_answer(built: BuiltProblem, input: bytes, answer: bytes, allowance: Allowance) -> None:
+    """For an answer on which a solution has failed, and which a quick start may have given."""
+    code = _code(built)
+    if code.key not in built.distrusted and runner.is_quick(RunSpec(code, built.limits), input):
+        patient = allowance._replace(seconds=allowance.seconds + 2)
+        cold, _ = ask(built, Test("stress", input, verbatim=True), patient, cold=True)
+        if cold not in (None, answer):
+            runner.distrust(code)
+
+
+def _code(built: BuiltProblem) -> Executable:
+    assert built.reference and isinstance(built.reference.code, Executable)
+    return built.reference.code
 
 
 def _hidden(built: BuiltProblem) -> Hidden | None:
@@ -219,10 +280,12 @@ def _case_by_case(built: BuiltProblem, input: bytes, allowance: Allowance) -> by
     cases, answers = spec(built).cases(input) or [], []
     if not 1 < len(cases) <= _MOST_CASES:
         return None
-    for number, case in enumerate(cases, 1):
-        alone = Test("case", case, verbatim=True)
-        output, _ = ask(built._replace(case_by_case=False), alone, allowance)
-        if output is None:
+    for number, reply in enumerate(
+        ask_many(built._replace(case_by_case=False), cases, allowance), 1
+    ):
+        if isinstance(reply, ProblemError):
+            raise reply
+        if (output := reply[0]) is None:
             return None
         answers.append(re.sub(_CASE_LABEL, rb"\g<1>%d" % number, output.rstrip()) + b"\n")
     return b"".join(answers)
@@ -230,15 +293,17 @@ def _case_by_case(built: BuiltProblem, input: bytes, allowance: Allowance) -> by
 
 def _run(
     built: BuiltProblem,
-    start: Start,
-    code: Executable,
     test: Test,
-    allowance: Allowance,
+    seconds: float,
     run: ReferenceRun,
+    finished: Execution | None = None,
 ) -> Answered:
     input, program = test.read_input(), built.reference
-    limits = built.program_limits._replace(time=allowance.seconds_for(run.size))
-    runs = LiveRuns(built._replace(hidden=_hidden(built), start=start), code, test, limits)
+    limits, built = (
+        built.program_limits._replace(time=seconds),
+        built._replace(hidden=_hidden(built)),
+    )
+    runs = LiveRuns(built, _code(built), test, limits, quick=True, finished=finished)
     runs.may_print = True
     ruling = referee(runs, input, None, checks=False)
     if isinstance(ruling, Decision) and ruling.accepted:

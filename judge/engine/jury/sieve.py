@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury import filtering
+from judge.engine.jury import admission
 from judge.engine.jury.generator import generate_valid, misshapen, regenerate
-from judge.engine.jury.programs import spec
 from judge.engine.jury.reference import Allowance, ReferenceRun
 from judge.engine.jury.validator import invalid
+from judge.engine.problem_programs import spec
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import GeneratedInput, Request, test_seed
 from judge.inputs.edits import neighbours
@@ -40,7 +40,7 @@ class Sieve:
     def __init__(
         self,
         built: BuiltProblem,
-        allowance: Allowance = filtering.ALLOWANCE,
+        allowance: Allowance = admission.ALLOWANCE,
         deadline: float = math.inf,
     ) -> None:
         self.built, self.allowance, self.deadline = built, allowance, deadline
@@ -96,7 +96,7 @@ class Sieve:
         self.on_trial = input
         try:
             with working_on(request.origin):
-                ruling = filtering.ruling(built, input, self.allowance)
+                ruling = admission.ruling(built, input, self.allowance)
         except ProblemError:
             if doubtful:
                 return None

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury import filtering, reference
+from judge.engine.jury import reference
+from judge.engine.jury.admission import admit
 from judge.engine.jury.reference import Allowance, ReferenceRun, Size, fingerprint
-from judge.engine.jury.validator import invalid, memberships
+from judge.engine.jury.validator import memberships
 from judge.engine.workers import worker
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import Request
@@ -83,7 +84,7 @@ def make(built: BuiltProblem, planned: PlannedTest) -> ReadyTest:
     if planned.stored:
         data = test.read_input()
         with working_on(f"test {test.name}"):
-            reason = filtering.refusal(built, data, test=test)
+            reason = admit(built, data, "given", test=test).complaint
             subtasks = () if reason else memberships(built, data)
         return ReadyTest(test.within(subtasks), Size.of(data), fingerprint(data), reason)
     passages = (
@@ -130,13 +131,15 @@ def _generated(built: BuiltProblem, planned: PlannedTest) -> tuple[bytes | None,
     command = planned.command or ()
     with working_on(f"arguments: {' '.join(command) or 'none'}"):
         data = generator.generate_exactly(built, command, planned.takes)
-    if reason := invalid(built, data, test=planned.test):
-        raise ProblemError(f"{built.generator} made the invalid test {planned.test.name}: {reason}")
+    admission = admit(built, data, "given", test=planned.test)
+    if admission.refused_by == "validator":
+        name = planned.test.name
+        raise ProblemError(f"{built.generator} made the invalid test {name}: {admission.reason}")
     if not built.filter:
         return data, FilterCounts()
-    ruling = filtering.ruling(built, data)
-    counts = FilterCounts(1, int(ruling.passes), undecided=int(ruling.unanswered is not None))
-    return data if ruling.passes else None, counts
+    if admission.basis:
+        return data, FilterCounts(drawn=1, passed=1)
+    return None, FilterCounts(drawn=1, undecided=int(admission.undecided is not None))
 
 
 def answer(built: BuiltProblem, test: Test, allowance: Allowance) -> tuple[Test, ReferenceRun]:

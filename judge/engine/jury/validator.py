@@ -6,7 +6,7 @@ from judge.checking import protocols
 from judge.checking.decision import brief
 from judge.checking.reader import Reader
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury.programs import call, failure, input_reader, run, spec
+from judge.engine.problem_programs import call, failure, input_reader, run, spec
 from judge.model.errors import Reject
 from judge.model.problem import Subtask, Test
 from judge.programs.functions import Function

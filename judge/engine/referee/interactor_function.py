@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 
 from judge.checking.dialogue import Session
-from judge.engine.referee.runs import LiveRuns
+from judge.engine.referee.runs import ProcessRuns
 from judge.engine.workers import watchdog
 from judge.process import pipes
 from judge.process.host import Slot
@@ -16,7 +16,7 @@ _BACKLOG = 1 << 20
 
 
 class _LiveSession(Session):
-    def __init__(self, runs: LiveRuns, slot: Slot, stack: contextlib.ExitStack) -> None:
+    def __init__(self, runs: ProcessRuns, slot: Slot, stack: contextlib.ExitStack) -> None:
         super().__init__(b"")
         self._data = self._received = bytearray()
         self._runs, self._run = runs, runs.count
@@ -29,7 +29,7 @@ class _LiveSession(Session):
         stack.callback(self._to.close)
         stack.callback(self._from.close)
         try:
-            self.child = slot.start(runs.test.args, runs.limits, stdin, stdout)
+            self.child = slot.start(runs.args, runs.limits, stdin, stdout)
         finally:
             os.close(stdin)
             os.close(stdout)
@@ -122,7 +122,7 @@ class _LiveSession(Session):
 
 
 @contextlib.contextmanager
-def launch(runs: LiveRuns) -> Iterator[Session]:
+def launch(runs: ProcessRuns) -> Iterator[Session]:
     with runs.slot() as slot, contextlib.ExitStack() as stack:
         runs.add_files(slot)
         session = _LiveSession(runs, slot, stack)

@@ -5,14 +5,14 @@ import functools
 
 from judge.checking.decision import Decision
 from judge.checking.protocols import Files
-from judge.engine import verdict
+from judge.engine import runner, verdict
 from judge.engine.built_problem import Program
-from judge.engine.jury.checker import decide
 from judge.engine.referee import atcoder_tester
 from judge.engine.referee.channels import BarePipe, Channel, RelayedPipe
-from judge.engine.referee.runs import LiveRuns
+from judge.engine.referee.checker import decide
+from judge.engine.referee.runs import ProcessRuns
 from judge.engine.referee.transcript import Speaker
-from judge.engine.runner import trusted_slot
+from judge.engine.runner import RunSpec
 from judge.model.results import Execution
 from judge.process import pipes
 from judge.process.child import Child
@@ -22,7 +22,7 @@ from judge.programs.executable import Executable
 _UNSURE_WAIT = 0.05  # where it cannot be seen that the interactor is reading
 
 
-def converse(runs: LiveRuns, program: Program, files: Files) -> Decision:
+def converse(runs: ProcessRuns, program: Program, files: Files) -> Decision:
     assert isinstance(program.code, Executable)
     built, test = runs.built, runs.test
     # An interactor works for every query, so it may need some multiple of the solution's time.
@@ -33,12 +33,12 @@ def converse(runs: LiveRuns, program: Program, files: Files) -> Decision:
         code, args = program.code, files.arguments(program.source, test.checker_args)
     with contextlib.ExitStack() as stack:
         solution_slot = stack.enter_context(runs.slot())
-        interactor_slot = stack.enter_context(trusted_slot(code, limits))
+        interactor_slot = stack.enter_context(runner.slot(RunSpec(code, limits)))
         queries = stack.enter_context(contextlib.closing(_channel(runs, "solution")))
         replies = stack.enter_context(contextlib.closing(_channel(runs, "judge")))
         runs.add_files(solution_slot)
         interactor = interactor_slot.start(args, limits, queries.reader, replies.writer)
-        solution = solution_slot.start(test.args, runs.limits, replies.reader, queries.writer)
+        solution = solution_slot.start(runs.args, runs.limits, replies.reader, queries.writer)
         talk = _Conversation(solution, interactor, queries, replies, built.program_time)
         talk.while_both_run()
         runs.saw_end = talk.until_interactor_ends()
@@ -52,7 +52,7 @@ def converse(runs: LiveRuns, program: Program, files: Files) -> Decision:
     return decision
 
 
-def _channel(runs: LiveRuns, speaker: Speaker) -> Channel:
+def _channel(runs: ProcessRuns, speaker: Speaker) -> Channel:
     if runs.transcript:
         return RelayedPipe(functools.partial(runs.transcript.add, runs.count, speaker))
     return BarePipe() if pipes.CAN_POLL else RelayedPipe(lambda _: None)

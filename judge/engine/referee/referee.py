@@ -13,8 +13,8 @@ from judge.checking.protocols import Files
 from judge.checking.reader import jury_reader
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury.checker import SharedFiles, check, require_score, returned
-from judge.engine.jury.programs import call, input_reader
+from judge.engine.problem_programs import call, input_reader
+from judge.engine.referee.checker import SharedFiles, check, require_score, returned
 from judge.engine.verdict import Fault
 from judge.model.errors import ProblemError, Reject
 from judge.model.problem import Test

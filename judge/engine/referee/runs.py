@@ -3,33 +3,37 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
-from judge.checking.decision import Decision
-from judge.checking.dialogue import Session
-from judge.checking.protocols import Files
-from judge.engine import screen, verdict
-from judge.engine.built_problem import BuiltProblem, Program
+from judge.engine import runner, verdict
+from judge.engine.built_problem import BuiltProblem
 from judge.engine.referee.referee import Runs
 from judge.engine.referee.transcript import Transcript
-from judge.engine.workers import worker
+from judge.engine.runner import RunSpec
 from judge.model.problem import Limits, Test
 from judge.model.results import Execution, Usage
-from judge.process.command import Command, Start
 from judge.process.host import Slot
 from judge.programs import snapshot
 from judge.programs.executable import Executable
 
 
-class LiveRuns(Runs):
+class ProcessRuns(Runs):
     def __init__(
-        self, built: BuiltProblem, solution: Executable, test: Test, limits: Limits | None = None
+        self,
+        built: BuiltProblem,
+        solution: Executable,
+        test: Test,
+        limits: Limits | None = None,
+        *,
+        quick: bool = False,
+        finished: Execution | None = None,
     ) -> None:
-        if own := solution.request.source.args:
-            test = test._replace(args=(*own, *test.args))
+        """Runs start cold, unless they may be `quick`. A plain problem's one run may have
+        `finished` already."""
         super().__init__(built, test)
+        self.args = (*solution.request.source.args, *test.args)
         self.solution, self.limits = solution, limits or solution.limits(built.limits)
+        self._cold, self._finished = not quick or solution.key in built.distrusted, finished
         self.usages: list[Usage] = []
         self.transcript: Transcript | None = None
         self.unwritten: str | None = None  # the problem's output file, if the run left none
@@ -40,17 +44,10 @@ class LiveRuns(Runs):
         """What the next run starts."""
         return self.solution
 
-    def _command(self) -> Command:
-        built = self.built
-        command = self.executable().command(
-            self.limits.memory, built.start > Start.COLD, built.hidden
-        )
-        return command if built.is_batch else command._replace(fresh=True)
-
     def slot(self) -> Slot:
-        command = self._command()
+        spec = RunSpec(self.executable(), self.limits, self.built.hidden, cold=self._cold)
         self.count += 1
-        return worker.host().slot(command, self.limits)
+        return runner.slot(spec, fresh=not self.built.is_batch)
 
     def add_files(self, slot: Slot) -> None:
         if self.test.files:
@@ -65,12 +62,7 @@ class LiveRuns(Runs):
 
     def on_files(self, input: bytes) -> None:
         """The standard streams, or the files that the problem names."""
-        execution = None
-        if self.built.start == Start.RERUN:
-            execution = screen.rerun(
-                self.solution, self._command(), self.test.args, self.limits, input
-            )
-        if execution:
+        if execution := self._finished:
             self.count += 1
         else:
             execution = self._in_a_folder(input)
@@ -80,18 +72,13 @@ class LiveRuns(Runs):
             self.transcript.add(self.count, "solution", self.output)
         self.ended(execution.usage)
 
-    def run_ahead(self, inputs: Sequence[bytes]) -> None:
-        """For tests that are like this one but for their inputs."""
-        runs = [(self.test.args, input) for input in inputs]
-        screen.run_ahead(self.solution, self._command(), self.limits, runs)
-
     def _in_a_folder(self, input: bytes) -> Execution:
         built = self.built
         with self.slot() as slot:
             self.add_files(slot)
             if built.input_file:
                 Path(slot.folder, built.input_file).write_bytes(input)
-            execution = slot.run(self.test.args, self.limits, input)
+            execution = slot.run(self.args, self.limits, input)
             if built.output_file:
                 written = slot.written(built.output_file, execution.usage, self.limits)
                 self.unwritten = None if written else built.output_file
@@ -103,13 +90,3 @@ class LiveRuns(Runs):
                     left = (name for name in os.listdir(slot.folder) if name != built.input_file)
                     self.stray_file = min(left, default=None)
         return execution
-
-    def with_program(self, interactor: Program, files: Files) -> Decision:
-        from judge.engine.referee.interactor_program import converse
-
-        return converse(self, interactor, files)
-
-    def with_function(self) -> contextlib.AbstractContextManager[Session]:
-        from judge.engine.referee.interactor_function import launch
-
-        return launch(self)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from judge.checking.decision import Decision
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury import checker as checkers
-from judge.engine.jury import filtering, reference
+from judge.engine.jury import reference
+from judge.engine.jury.admission import admit
+from judge.engine.referee import checker as checkers
 from judge.model import files
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
@@ -47,7 +48,7 @@ def check(
         raise ConfigError(
             f"{problem.name} has no 'validator' or 'input' to check an input with; add one"
         )
-    reason = context.pool.call(filtering.refusal, built, test.read_input(), built.subtask(subtask))
+    reason = context.pool.call(admit, built, test.read_input(), "given", subtask).complaint
     if reason or text is None:
         return Checked(built.can_validate, reason, None)
     test = context.pool.call(_answered, built, test)

@@ -20,9 +20,8 @@ from judge.workflows.context import Context
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem.builds import solution_source
 from judge.workflows.problem.options import Options
-from judge.workflows.problem.prepare import prepare
+from judge.workflows.problem.prepare import needed_roles, prepare
 from judge.workflows.problem.time_limit import with_time_limit
-from judge.workflows.run import on_tests
 
 
 class Exported(NamedTuple):
@@ -44,7 +43,7 @@ def export(
     try:
         Writer(problem, scoring)
         prepared = prepare(
-            context, problem, (), options, on_tests.needed_roles(problem), spare_reference=True
+            context, problem, (), options, needed_roles(problem), spare_reference=True
         )
         test_set = TestSet(context, problem, prepared, options.seed, answers=True)
         test_set.require_answers()

@@ -18,9 +18,8 @@ from judge.workflows.context import Context
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem.builds import build_all, solution_request
 from judge.workflows.problem.options import Options
-from judge.workflows.problem.prepare import prepare
+from judge.workflows.problem.prepare import needed_roles, prepare
 from judge.workflows.problem.time_limit import with_time_limit
-from judge.workflows.run import on_tests
 
 _FOLDER = "imported"
 
@@ -102,9 +101,7 @@ def _settled(
 ) -> tuple[Problem, list[Test]]:
     """With what a package leaves to be worked out: tests, answers and the time limit."""
     buildable = problem._replace(include=problem.include + include)
-    prepared = prepare(
-        context, buildable, (), options, on_tests.needed_roles(problem), spare_reference=True
-    )
+    prepared = prepare(context, buildable, (), options, needed_roles(problem), spare_reference=True)
     test_set = TestSet(context, buildable, prepared, 0, saved=False)
     test_set.require_answers()
     tests = test_set.whole()

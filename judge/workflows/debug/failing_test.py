@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
+from judge.engine.referee.live import LiveRuns
 from judge.engine.referee.referee import referee
-from judge.engine.referee.runs import LiveRuns
 from judge.engine.referee.transcript import Speaker, Transcript
 from judge.model.errors import CompileError, ConfigError, MissingToolchain, ProblemError
 from judge.model.problem import Limits, Test
@@ -18,10 +18,9 @@ from judge.workflows.context import Context
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem.builds import with_included_files
 from judge.workflows.problem.options import Options
-from judge.workflows.problem.prepare import prepare
+from judge.workflows.problem.prepare import needed_roles, prepare
 from judge.workflows.problem.target import Target
 from judge.workflows.problem.time_limit import with_time_limit
-from judge.workflows.run.on_tests import needed_roles
 
 
 class FailingTest(NamedTuple):

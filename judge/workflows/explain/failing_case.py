@@ -12,9 +12,9 @@ from typing import NamedTuple
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
 from judge.engine.jury import reference
-from judge.engine.jury.programs import spec
 from judge.engine.jury.reference import Allowance
 from judge.engine.jury.validator import invalid
+from judge.engine.problem_programs import spec
 from judge.inputs.layout.cases import case_starts
 from judge.model.errors import ProblemError
 from judge.model.problem import Test

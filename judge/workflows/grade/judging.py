@@ -1,107 +1,120 @@
-"""One queue of everyone's tests, which a solution joins as soon as it is built.
-
-Builds and tests share the cores, and never outnumber them, which would disturb the tests' times.
-Builds get all but one, since each brings more work; tests get the rest.
-"""
+"""Has everyone's solutions built and judged. Each joins the queue as soon as it is built."""
 
 import contextlib
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from judge.engine.evaluate import evaluate
-from judge.model.errors import ProblemError
-from judge.model.problem import Test
-from judge.model.results import TestResult
-from judge.programs.executable import BuildRequest
+from judge.engine.built_problem import BuiltProblem
+from judge.model.problem import Problem, Solution, Test
+from judge.model.results import SolutionResult
+from judge.programs.executable import BuildRequest, Executable
 from judge.workflows.context import Context
-from judge.workflows.grade.builders import Builders
-from judge.workflows.grade.graded_run import EVIDENCE, GradedRun, judge_error
-from judge.workflows.problem.builds import BuildResult
+from judge.workflows.grade.memory import ResultMemory
+from judge.workflows.grade.people import Person
+from judge.workflows.grade.privacy import Privacy
+from judge.workflows.judging.queue import finish_all, judge_all
+from judge.workflows.judging.solution_run import SolutionRun
+from judge.workflows.problem.builds import BuildResult, Builds, require_grader, with_included_files
 
-# Gives the runs of the solutions that a finished build is for.
-BeginRuns = Callable[[BuildRequest, BuildResult], list[GradedRun]]
-
-_TICK = 0.1  # seconds
-
-
-def build_and_judge(context: Context, requests: list[BuildRequest], begin: BeginRuns) -> None:
-    with contextlib.closing(Builders(context, requests)) as builders:
-        _Queue(context, builders, begin).run()
+_EVIDENCE = 2048  # bytes of each text, as a whole class's failures are kept
 
 
-class _Queue:
-    """The executor takes its jobs' arguments from it. Like a file that is still being written, it
-    may have more after it has run out, and the executor asks again while it has a job running."""
+class ReadyProblem(NamedTuple):
+    problem: Problem
+    built: BuiltProblem
+    tests: list[Test]  # in the order of the report
+    quickest_first: list[Test]
+    privacy: Privacy
+    memory: ResultMemory
 
-    def __init__(self, context: Context, builders: Builders, begin: BeginRuns) -> None:
-        self._context, self._builders, self._begin = context, builders, begin
-        self._cores = context.pool.jobs
-        self._reserved = 1 if context.executor.place in ("", "local") else 0  # cores, for tests
-        self._waiting: deque[tuple[GradedRun, Test]] = deque()
-        self._started: deque[tuple[GradedRun, Test]] = deque()
-        self._queued = 0
-        self._current: GradedRun | None = None  # the only one with results that are not saved
 
-    def __iter__(self) -> Iterator[tuple[object, ...]]:
-        return self
+class Submission(NamedTuple):
+    person: Person
+    to: ReadyProblem
+    solution: Solution
+    request: BuildRequest
 
-    def __next__(self) -> tuple[object, ...]:
-        while self._waiting:
-            run, test = self._waiting.popleft()
-            if run.needs(test):
-                self._started.append((run, test))
-                return run.built, run.executable, test, EVIDENCE
-        raise StopIteration
+    def with_own_files(self, tests: Sequence[Test]) -> Sequence[Test]:
+        return with_included_files(self.to.problem, self.solution, tests)
 
-    def run(self) -> None:
-        builds = self._builders.unfinished
-        self._admit_built()
-        while self._waiting or self._builders.unfinished:
-            if self._waiting:
-                self._judge_waiting()
-            else:
-                self._builders.start(self._cores)
-                self._context.progress("Building", builds - self._builders.unfinished, builds)
-                self._admit_built(_TICK)
 
-    def _admit_built(self, seconds: float = 0) -> None:
-        for request, code in self._builders.collect(seconds).items():
-            for run in self._begin(request, code):
-                self._waiting.extend((run, test) for test in run.to_run)
-                self._queued += len(run.to_run)
+class Grading:
+    def __init__(self, context: Context, submissions: Sequence[Submission], rejudge: bool) -> None:
+        self._context, self._submissions, self._rejudge = context, submissions, rejudge
+        self._runs: dict[SolutionRun, int] = {}  # with its submission's index
+        self._unsaved: set[SolutionRun] = set()
+        self.tests_run = self.tests_reused = 0
 
-    def _judge_waiting(self) -> None:
-        """Until no test is waiting or running. Builds go on meanwhile."""
-        pool, executor = self._context.pool, self._context.executor
-        heartbeat = executor.heartbeat
-
-        def tend_builds() -> None:
-            self._admit_built()
-            self._builders.start(self._cores - self._reserved)
-            pool.jobs = max(1, self._cores - self._builders.running)
-            heartbeat()
-
-        executor.heartbeat = tend_builds
+    def results(self) -> list[SolutionResult]:
+        """In the order of the submissions."""
+        context = self._context
         try:
-            tend_builds()
-            with contextlib.closing(executor.map(evaluate, self)) as results:
-                for result in results:
-                    self._take(result)
-        except ProblemError as error:  # it ends the other jobs too, so they are queued again
-            self._take(judge_error(self._started[0][1], error))
-            self._waiting.extendleft(reversed(self._started))
-            self._started.clear()
+            with contextlib.closing(Builds(context, keep_going=True)) as builds:
+                self._remember(judge_all(context, [], arrivals=self._as_built(builds)))
+            runs = [
+                (run, self._tests_of(run)) for run in sorted(self._runs, key=self._runs.__getitem__)
+            ]
+            self._remember(finish_all(context, runs))
         finally:
-            executor.heartbeat, pool.jobs = heartbeat, self._cores
-            if self._current:
-                self._current.save()
+            for run in list(self._unsaved):
+                self._save(run)
+        return [run.result(tests) for run, tests in runs]
 
-    def _take(self, result: TestResult) -> None:
-        run, test = self._started.popleft()
-        if self._current and self._current is not run:
-            self._current.save()
-        self._current = run
-        if run.needs(test):  # some were started before it was known that they would be skipped
-            run.take(test, result)
-        done = self._queued - len(self._waiting) - len(self._started)
-        self._context.progress("Judging", done, self._queued, run.solution.name)
+    def _as_built(self, builds: Builds) -> Iterator[list[SolutionRun]]:
+        """Builds take only the workers that tests leave free."""
+        waiting: dict[BuildRequest, list[int]] = {}
+        for index, submission in enumerate(self._submissions):
+            waiting.setdefault(submission.request, []).append(index)
+        builds.add(waiting)
+        while waiting:
+            finished = builds.collect()
+            ready = [request for request in waiting if request in finished]
+            if not ready:
+                builds.start_on_free_workers()
+            if not self._runs:
+                self._context.progress("Building", len(finished), len(self._submissions))
+            yield [self._begin(at, finished[one]) for one in ready for at in waiting.pop(one)]
+
+    def _begin(self, index: int, code: BuildResult) -> SolutionRun:
+        submission = self._submissions[index]
+        person, (problem, built, _, order, privacy, memory), solution, _ = submission
+        code = require_grader(problem, solution, code)
+        if isinstance(code, Executable):
+            code = privacy.applied(person, code)
+        if built.hidden:
+            built = built._replace(hidden=privacy.hidden_from(solution.source.path))
+        run = SolutionRun(
+            self._context,
+            built,
+            solution,
+            code,
+            every_test=bool(built.objective),
+            screens=False,
+            evidence=_EVIDENCE,
+        )
+        self._runs[run] = index
+        tests = submission.with_own_files(order)
+        if run.executable and not self._rejudge:
+            for test, result in memory.recall(run.executable, tests):
+                run.add(test, result)
+                self.tests_reused += 1
+        run.queue(tests)
+        return run
+
+    def _tests_of(self, run: SolutionRun) -> Sequence[Test]:
+        submission = self._submissions[self._runs[run]]
+        return submission.with_own_files(submission.to.tests)
+
+    def _remember(self, judged: Iterator[tuple[SolutionRun, Test]]) -> None:
+        for run, test in judged:
+            self.tests_run += 1
+            self._unsaved.add(run)
+            if test.name == self._submissions[self._runs[run]].to.quickest_first[-1].name:
+                self._save(run)
+
+    def _save(self, run: SolutionRun) -> None:
+        assert run.executable
+        self._unsaved.discard(run)
+        tests = (test for test in self._tests_of(run) if test.name in run.results)
+        memory = self._submissions[self._runs[run]].to.memory
+        memory.keep(run.executable, [(test, run.results[test.name]) for test in tests])

@@ -3,6 +3,7 @@
 import functools
 import pickle
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.engine.built_problem import BuiltProblem
@@ -39,7 +40,8 @@ def _lasting(value: object) -> object:
 class ResultMemory:
     """For one problem. A solution has one entry, with its results by their tests' keys."""
 
-    def __init__(self, cache: Cache, built: BuiltProblem) -> None:
+    def __init__(self, cache: Cache, built: BuiltProblem, tests: Sequence[Test]) -> None:
+        """The tests' files are read now, before any solution is judged on them."""
         self._cache = cache
         # What makes the tests counts through the tests themselves, and scores are worked out anew.
         rules = built._replace(validators=(), filter=None, generator=None, samples=(), subtasks=())
@@ -47,8 +49,10 @@ class ResultMemory:
         self._key = digest("results", _own_code(), _lasting(tuple(fields.values())))
         self._contents: dict[Path, str] = {}
         self._versions: dict[Path, Version] = {}
+        for test in tests:
+            self._key_of(test)
 
-    def key_of(self, test: Test) -> str:
+    def _key_of(self, test: Test) -> str:
         plain = test._replace(subtasks=(), position=0)
         return digest(*(self._content(one) if isinstance(one, Path) else one for one in plain))
 
@@ -60,11 +64,16 @@ class ResultMemory:
             self._contents[path] = digest(*parts)
         return self._contents[path]
 
-    def recall(self, code: Executable) -> dict[str, TestResult]:
+    def recall(self, code: Executable, tests: Sequence[Test]) -> list[tuple[Test, TestResult]]:
+        known = self._stored(code)
+        return [(test, known[key]) for test in tests if (key := self._key_of(test)) in known]
+
+    def _stored(self, code: Executable) -> dict[str, TestResult]:
         entry = self._cache.find(digest(self._key, _lasting(code)))
         return pickle.loads((entry.folder / "results").read_bytes()) if entry else {}
 
-    def keep(self, code: Executable, results: dict[str, TestResult]) -> None:
+    def keep(self, code: Executable, judged: Sequence[tuple[Test, TestResult]]) -> None:
+        results = self._stored(code) | {self._key_of(test): result for test, result in judged}
         if any(version(str(path)) != seen for path, seen in self._versions.items()):
             return  # a test was saved meanwhile, so they belong to no known version
         lasting = {key: result for key, result in results.items() if _will_hold(result)}

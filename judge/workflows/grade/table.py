@@ -3,20 +3,17 @@
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from judge.engine.built_problem import BuiltProblem
 from judge.formats.yaml import location
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
-from judge.model.problem import Problem, Solution, Source, Test
+from judge.model.problem import Problem, Solution, Source
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs import languages
-from judge.programs.executable import BuildRequest, Executable
+from judge.programs.executable import BuildRequest
 from judge.workflows.context import Context
-from judge.workflows.grade.graded_run import GradedRun
-from judge.workflows.grade.judging import build_and_judge
+from judge.workflows.grade.judging import Grading, ReadyProblem, Submission
 from judge.workflows.grade.memory import ResultMemory
 from judge.workflows.grade.people import (
     Person,
@@ -31,36 +28,14 @@ from judge.workflows.grade.scores import with_standings
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem import target
 from judge.workflows.problem.builds import (
-    BuildResult,
-    require_grader,
     solution_request,
-    with_included_files,
 )
 from judge.workflows.problem.hidden_files import confines
 from judge.workflows.problem.options import Options, existing
-from judge.workflows.problem.prepare import prepare, require_interactor
+from judge.workflows.problem.prepare import needed_roles, prepare, require_interactor
 from judge.workflows.problem.time_limit import with_time_limit
-from judge.workflows.run.on_tests import needed_roles
 
 _STRAYS_NAMED = 5
-
-
-class _Column(NamedTuple):
-    """A problem that is ready for solutions."""
-
-    problem: Problem
-    built: BuiltProblem
-    tests: list[Test]  # in the order of the report
-    quickest_first: list[Test]
-    privacy: Privacy
-    memory: ResultMemory
-
-
-class _Submission(NamedTuple):
-    person: Person
-    column: _Column
-    solution: Solution
-    request: BuildRequest
 
 
 def grade(
@@ -102,10 +77,9 @@ def grade(
         columns.append(column)
         for person, request in requests.items():
             solution = Solution(Source(request.source.path))
-            submissions.append(_Submission(person, column, solution, request))
-    runs = _judged(context, submissions, rejudge)
-    for (person, column, solution, _), run in zip(submissions, runs):
-        result = run.result(with_included_files(column.problem, solution, column.tests))
+            submissions.append(Submission(person, column, solution, request))
+    grading = Grading(context, submissions, rejudge)
+    for (person, column, *_), result in zip(submissions, grading.results()):
         cells[person.name, column.problem.name] = _cell(column.problem, result)
     for column in columns:
         if objective := column.problem.objective:
@@ -119,8 +93,8 @@ def grade(
             PersonRow(person.name, tuple(cells[person.name, one.name] for one in problems))
             for person in people
         ),
-        tests_run=sum(run.tests_run for run in runs),
-        tests_reused=sum(run.tests_reused for run in runs),
+        tests_run=grading.tests_run,
+        tests_reused=grading.tests_reused,
     )
 
 
@@ -185,7 +159,7 @@ def _request(
     return Cell(problem.name, "skipped", files, reason)
 
 
-def _column(context: Context, problem: Problem, options: Options, privacy: Privacy) -> _Column:
+def _column(context: Context, problem: Problem, options: Options, privacy: Privacy) -> ReadyProblem:
     require_interactor(problem)
     prepared = prepare(context, problem, (), options, needed_roles(problem), spare_reference=True)
     test_set = TestSet(context, problem, prepared, options.seed)
@@ -195,42 +169,14 @@ def _column(context: Context, problem: Problem, options: Options, privacy: Priva
     order = [test.name for stage in test_set.stages() for test in stage]
     # A test may have joined more subtasks since its stage.
     by_name = {test.name: test for test in test_set.tests}
-    return _Column(
+    return ReadyProblem(
         problem,
         built,
         tests=test_set.tests,
         quickest_first=[by_name[name] for name in order],
         privacy=privacy,
-        memory=ResultMemory(context.cache, built),
+        memory=ResultMemory(context.cache, built, test_set.tests),
     )
-
-
-def _judged(context: Context, submissions: Sequence[_Submission], rejudge: bool) -> list[GradedRun]:
-    """In the order of the submissions."""
-    runs: dict[int, GradedRun] = {}
-    places: dict[BuildRequest, list[int]] = {}
-    for at, submission in enumerate(submissions):
-        places.setdefault(submission.request, []).append(at)
-
-    def begin(request: BuildRequest, code: BuildResult) -> list[GradedRun]:
-        for at in places[request]:
-            runs[at] = _run(context, submissions[at], code, rejudge)
-        return [runs[at] for at in places[request]]
-
-    build_and_judge(context, list(places), begin)
-    return [runs[at] for at in range(len(submissions))]
-
-
-def _run(context: Context, submission: _Submission, code: BuildResult, rejudge: bool) -> GradedRun:
-    person, column, solution, _ = submission
-    code = require_grader(column.problem, solution, code)
-    if isinstance(code, Executable):
-        code = column.privacy.applied(person, code)
-    tests = with_included_files(column.problem, solution, column.quickest_first)
-    built = column.built
-    if built.hidden:
-        built = built._replace(hidden=column.privacy.hidden_from(solution.source.path))
-    return GradedRun(context, built, solution, code, tests, column.memory, rejudge)
 
 
 def _cell(problem: Problem, result: SolutionResult) -> Cell:

@@ -5,7 +5,7 @@ import contextlib
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import check_the_checker
 from judge.engine.jury import reference
-from judge.engine.jury.checker import check
+from judge.engine.referee.checker import check
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import Excerpt, TestResult

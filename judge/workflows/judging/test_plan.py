@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator, Sequence
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury.programs import spec
 from judge.engine.jury.test_cache import PlannedTest
+from judge.engine.problem_programs import spec
 from judge.formats import loose
 from judge.inputs.draws.request import Request, test_seed
 from judge.model import caps

@@ -1,13 +1,15 @@
 """Builds programs, in parallel and only where the cache has none."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from judge.engine.workers import worker
-from judge.model.errors import CompileError, ConfigError, MissingToolchain
+from judge.engine.workers.executor import Task
+from judge.model.errors import CompileError, ConfigError, MissingToolchain, ProblemError
 from judge.model.files import shown
 from judge.model.problem import Problem, Solution, Source, Test
-from judge.programs import build, functions, headers, languages, recipe
+from judge.programs import build, functions, languages, recipe
 from judge.programs.cache import digest
 from judge.programs.executable import BuildRequest, Executable
 from judge.programs.folders import needs_cpython
@@ -18,13 +20,13 @@ BuildResult = Executable | CompileError | MissingToolchain
 _Code = TypeVar("_Code", Executable, functions.Function)
 
 
-class BuildAttempt(NamedTuple):
+class _Attempt(NamedTuple):
     request: BuildRequest
     choice: BuildRequest  # the same, or in the language that it prefers
     plan: recipe.Recipe
 
 
-def build_job(request: BuildRequest, keep_going: bool) -> BuildResult:
+def _build(request: BuildRequest, keep_going: bool) -> BuildResult:
     try:
         return build.build(request, worker.cache(), worker.host())
     except CompileError as error:
@@ -48,25 +50,70 @@ def pinned(context: Context, code: _Code, paths: list[str]) -> _Code:
 
 
 class Builds:
-    """What is in the cache is finished at once. The caller takes each attempt from `missing` to
-    `build_job` in a worker, and gives the result to `add`."""
+    """What is in the cache is finished at once, and the pool builds the rest."""
 
     def __init__(
-        self, context: Context, requests: Sequence[BuildRequest], keep_going: bool
+        self, context: Context, keep_going: bool = False, background: bool = False
     ) -> None:
-        """With `keep_going`, whatever else stops one build counts as a missing toolchain does."""
-        self._context, self._keep_going = context, keep_going
-        self.missing: list[BuildAttempt] = []
-        self.finished: dict[BuildRequest, BuildResult] = {}
+        """With `keep_going`, whatever else stops one build counts as a missing toolchain does.
+        Builds in the `background` leave the other workers to other jobs."""
+        self._context, self._keep_going, self._background = context, keep_going, background
+        self._added: set[BuildRequest] = set()
+        self._missing: list[_Attempt] = []
+        self._running: dict[Task[BuildResult], _Attempt] = {}
+        self._finished: dict[BuildRequest, BuildResult] = {}
         self._rejections: dict[BuildRequest, BuildResult] = {}  # by the preferred language
-        for request in dict.fromkeys(requests):
-            source = request.source
-            first_choice = source._replace(language=source.prefers or source.language, prefers=None)
-            self._try(request, request._replace(source=first_choice))
+
+    def add(self, requests: Iterable[BuildRequest]) -> None:
+        for request in requests:
+            if request not in self._added:
+                self._added.add(request)
+                source = request.source
+                first = source._replace(language=source.prefers or source.language, prefers=None)
+                self._try(request, request._replace(source=first))
+        if self._background:
+            self.start_on_free_workers()
+
+    def start_on_free_workers(self) -> None:
+        pool = self._context.pool
+        submit = pool.submit_in_background if self._background else pool.submit
+        while self._missing and (self._background or pool.has_room(_build)):
+            attempt = self._missing.pop(0)
+            self._context.wanted_headers.append(attempt.plan)
+            self._running[submit(_build, attempt.choice, self._keep_going)] = attempt
+
+    def collect(self) -> dict[BuildRequest, BuildResult]:
+        """All that are finished by now."""
+        for task in [task for task in self._running if task.done]:
+            attempt = self._running.pop(task)
+            try:
+                result = task.result()
+            except ProblemError:
+                if not self._keep_going:
+                    raise
+                result = MissingToolchain("the process that built it died; is memory short?")
+            if isinstance(result, Executable):
+                result = self._kept(attempt.plan, result)
+            self._conclude(attempt.request, result)
+        return self._finished
+
+    def result(self, request: BuildRequest) -> BuildResult:
+        """Waits for it."""
+        self.add([request])
+        while request not in self.collect():
+            name = request.source.path.name
+            self._context.progress("Building", len(self._finished), len(self._added), name)
+            self.start_on_free_workers()
+            self._context.pool.wait()
+        return self._finished[request]
+
+    def close(self) -> None:
+        """Stops those that are not finished."""
+        self._context.pool.abandon(self._running)
 
     def _try(self, request: BuildRequest, choice: BuildRequest) -> None:
         try:
-            attempt = BuildAttempt(request, choice, recipe.plan(choice, self._context.cache))
+            attempt = _Attempt(request, choice, recipe.plan(choice, self._context.cache))
             cached = build.find(attempt.plan, self._context.cache)
         except MissingToolchain as error:
             self._conclude(request, error)
@@ -78,14 +125,7 @@ class Builds:
             if cached:
                 self._conclude(request, self._kept(attempt.plan, cached))
             else:
-                self.missing.append(attempt)
-
-    def add(self, attempt: BuildAttempt, result: BuildResult) -> None:
-        """If the preferred language has failed, the program's own is now `missing`."""
-        if isinstance(result, Executable):
-            headers.prepare(attempt.plan, self._context.cache)
-            result = self._kept(attempt.plan, result)
-        self._conclude(attempt.request, result)
+                self._missing.append(attempt)
 
     def _kept(self, plan: recipe.Recipe, code: Executable) -> Executable:
         if plan.runs_from_source:
@@ -99,7 +139,7 @@ class Builds:
             self._rejections[request] = result
             self._try(request, request)
             return
-        self.finished[request] = result
+        self._finished[request] = result
         if prefers:
             self._tell_of_language(request, languages.by_name(prefers, request.languages).title)
 
@@ -110,19 +150,14 @@ class Builds:
             note(f"{own.title} runs with {title}, as on contest systems; -l {own.name} avoids it")
         elif isinstance(rejection, MissingToolchain):
             note(f"{own.title} may be slower than on contest systems: install {title}")
-        elif isinstance(self.finished[request], Executable):
+        elif isinstance(self._finished[request], Executable):
             note(f"{shown(request.source.path)} runs without {title}, which rejects it")
 
 
 def build_all(context: Context, requests: Sequence[BuildRequest]) -> list[BuildResult]:
-    builds = Builds(context, requests, keep_going=False)
-    while attempts := builds.missing:
-        builds.missing = []
-        results = context.pool.map(build_job, ((one.choice, False) for one in attempts))
-        for done, attempt in enumerate(attempts):
-            context.progress("Building", done, len(attempts), attempt.choice.source.path.name)
-            builds.add(attempt, next(results))
-    return [builds.finished[request] for request in requests]
+    with contextlib.closing(Builds(context)) as builds:
+        builds.add(requests)
+        return [builds.result(request) for request in requests]
 
 
 def solution_source(problem: Problem, solution: Solution) -> Source:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury.programs import spec
+from judge.engine.problem_programs import spec
 from judge.engine.runner import WorkerRunner
 from judge.formats.yaml import location
 from judge.model.errors import CompileError, ConfigError, JudgeError, MissingToolchain, ProblemError
@@ -154,6 +154,17 @@ def prepare(
         for solution, code in zip(solutions, compiled[len(requests) :])
     ]
     return Prepared(built, tuple(results), generators, reference_error)
+
+
+def needed_roles(problem: Problem) -> frozenset[str]:
+    """Vetted tests need no validator, and no reference if they have their answers."""
+    by_default = problem.plan is None and (problem.generator or problem.description)
+    if problem.plan or by_default or not problem.tests or not all(t.vetted for t in problem.tests):
+        return EVERYTHING
+    answered = all(test.answer is not None for test in problem.tests)
+    if answered or (problem.interactor and not problem.checkers):
+        return EVERYTHING - {"validator", "reference"}
+    return EVERYTHING - {"validator"}
 
 
 def require_interactor(problem: Problem) -> None:

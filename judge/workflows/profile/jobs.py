@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from judge.engine import evaluate
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury import filtering, validator
+from judge.engine.jury import admission, validator
 from judge.engine.jury.generator import ensure_valid, misshapen
-from judge.engine.referee.runs import LiveRuns
+from judge.engine.referee.live import LiveRuns
 from judge.inputs.draws.request import Request
 from judge.inputs.edits import patterns
 from judge.inputs.edits.patterns import Choices, Edit
@@ -66,7 +66,7 @@ def _invalid(built: BuiltProblem, input: bytes, request: Request) -> str | None:
 
 
 def _filtered(built: BuiltProblem, input: bytes) -> bool:
-    return not filtering.ruling(built, input).passes
+    return not admission.ruling(built, input).passes
 
 
 def _basis(built: BuiltProblem, edited: bool) -> Basis:
@@ -94,7 +94,7 @@ def _as_drawn(built: BuiltProblem, request: Request) -> tuple[bytes, Choices]:
         input, choices = scaling.recorded(built, request._replace(seed=request.seed + further))
         if request.replay is None or not misshapen(built, input):
             ensure_valid(built, request, input)
-            ruling = filtering.ruling(built, input)
+            ruling = admission.ruling(built, input)
             if ruling.passes:
                 return input, choices
             if ruling.unanswered:

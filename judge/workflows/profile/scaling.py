@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.generator import generate, regenerate
-from judge.engine.jury.programs import spec
+from judge.engine.problem_programs import spec
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import GeneratedInput, Request, Streams
 from judge.inputs.edits import patterns

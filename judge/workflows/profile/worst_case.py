@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from judge.engine.jury.programs import spec
+from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import Request, test_seed
 from judge.inputs.edits import patterns
 from judge.inputs.edits.patterns import Choices, Edit, StreamRoles

@@ -12,7 +12,8 @@ from judge.checking.decision import UNCHECKED
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
-from judge.engine.jury import filtering, test_cache
+from judge.engine.jury import test_cache
+from judge.engine.jury.admission import admit
 from judge.engine.jury.reference import Allowance
 from judge.formats import failures
 from judge.formats.loose.namings import paired
@@ -96,7 +97,7 @@ class PreparedTrial:
         (test,) = with_included_files(self.problem, self.solution, [test])
         invalid = None
         if built.can_validate or built.filter:
-            invalid = context.pool.call(filtering.refusal, built, test.read_input())
+            invalid = context.pool.call(admit, built, test.read_input(), "given").complaint
         if invalid and not built.is_batch:
             return Tried(None, test, True, invalid)
         if not invalid:

@@ -1,21 +1,23 @@
 """`judge run`: solutions against a problem's tests."""
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import NamedTuple
 
+from judge.engine import scoring
 from judge.engine.built_problem import BuiltProblem
 from judge.model.errors import ConfigError, MissingToolchain, ProblemError
 from judge.model.problem import Problem, Test
 from judge.model.results import RunResult, SolutionResult
 from judge.model.verdict import Verdict
-from judge.programs.executable import Executable
 from judge.workflows.context import Context
 from judge.workflows.events import Judged
+from judge.workflows.judging.queue import Order, finish_all, judge_all
 from judge.workflows.judging.solution_run import SolutionRun
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem.builds import with_included_files
 from judge.workflows.problem.options import Options
-from judge.workflows.problem.prepare import EVERYTHING, prepare
+from judge.workflows.problem.prepare import needed_roles, prepare
 from judge.workflows.problem.target import Target
 from judge.workflows.problem.time_limit import with_time_limit
 
@@ -77,53 +79,51 @@ def _run(
     test_set = TestSet(context, problem, prepared, options.seed, names=names, subtasks=subtasks)
     test_set.require_answers()
     built = with_time_limit(context, problem, prepared.built, problem.tests)
-    if problem.objective:  # scores may vary by chance, so no audit could vouch for a quick start
-        keys = (code.key for code in prepared.solutions if isinstance(code, Executable))
-        built = built._replace(kept_cold=frozenset(keys))
     runs = [
         SolutionRun(
             context,
             built,
             solution,
             compiled,
-            given=bool(target.solutions),
             partial=bool(names or subtasks),
             every_test=selection.every_test or bool(problem.objective),
             verbose=selection.verbose or (bool(names) and len(test_set.planned_names) == 1),
-            show=show,
+            # Scores may vary by chance, so no audit could vouch for a quick start.
+            screens=not problem.objective,
         )
         for solution, compiled in zip(target.judged, prepared.solutions)
     ]
     running = [one for one in runs if one.executable]
-    if running and selection.first and selection.first in test_set.planned_names:
+    if not running:
+        return _result(problem, built, test_set, runs, [])
+    judging = _Judging(context, problem, running, show, given=bool(target.solutions))
+    if selection.first and selection.first in test_set.planned_names:
         first = TestSet(context, problem, prepared, options.seed, names=[selection.first])
-        _judge(problem, running, next(first.stages(), []))
+        list(judging.judge(next(first.stages(), [])))
         for result in (result for one in running for result in one.results.values()):
             context.note(f"{result.name}, which failed last time: {result.verdict}")
-    if problem.objective and running:
-        return _scored(context, problem, built, test_set, runs)
-    for stage in test_set.stages() if running else ():
-        _judge(problem, running, stage)
-        if any(one.broken for one in running):
+    if problem.objective:
+        return _scored(judging, built, test_set, runs)
+    for stage in test_set.stages():
+        list(judging.judge(stage))
+        if judging.is_broken:
             break
         if all(one.lost for one in running):
             test_set.hurry()
+    else:
+        list(judging.finish(test_set.tests))
     return _result(problem, built, test_set, runs, test_set.tests)
 
 
 def _scored(
-    context: Context,
-    problem: Problem,
-    built: BuiltProblem,
-    test_set: TestSet,
-    runs: list[SolutionRun],
+    judging: "_Judging", built: BuiltProblem, test_set: TestSet, runs: list[SolutionRun]
 ) -> RunResult:
     from judge.workflows.run.scored import ScoredRun
 
-    running = [one for one in runs if one.executable]
+    context, problem, running = judging[:3]
     scored = ScoredRun(context, problem, built, running)
     try:
-        scored.judge(test_set, lambda tests: _judge(problem, running, tests))
+        scored.judge(test_set, judging.judge)
     except (KeyboardInterrupt, ConfigError) as stop:
         done = [test for test in test_set.tests if all(test.name in r.results for r in running)]
         if not done:
@@ -169,18 +169,47 @@ def _without_partial_passes(result: SolutionResult, test_set: TestSet) -> Soluti
     return result._replace(subtasks=subtasks)
 
 
-def _judge(problem: Problem, runs: list[SolutionRun], tests: list[Test]) -> None:
-    for one in runs:
-        if not any(other.broken for other in runs):
-            one.judge(with_included_files(problem, one.solution, tests))
+class _Judging(NamedTuple):
+    context: Context
+    problem: Problem
+    runs: list[SolutionRun]  # of the solutions that were built
+    show: Show
+    given: bool  # their first failures are shown even if they were expected
 
+    def judge(self, tests: Sequence[Test]) -> Iterator[Test]:
+        """Yields a test whenever a solution has its result."""
+        for run in self.runs:
+            run.queue(with_included_files(self.problem, run.solution, tests))
+        order: Order = "in turns" if self.problem.objective else "side by side"
+        return self._shown(judge_all(self.context, self.runs, order))
 
-def needed_roles(problem: Problem) -> frozenset[str]:
-    """Vetted tests need no validator, and no reference if they have their answers."""
-    by_default = problem.plan is None and (problem.generator or problem.description)
-    if problem.plan or by_default or not problem.tests or not all(t.vetted for t in problem.tests):
-        return EVERYTHING
-    answered = all(test.answer is not None for test in problem.tests)
-    if answered or (problem.interactor and not problem.checkers):
-        return EVERYTHING - {"validator", "reference"}
-    return EVERYTHING - {"validator"}
+    def finish(self, tests: Sequence[Test]) -> Iterator[Test]:
+        runs = [(run, with_included_files(self.problem, run.solution, tests)) for run in self.runs]
+        return self._shown(finish_all(self.context, runs))
+
+    @property
+    def is_broken(self) -> bool:
+        return any(run.broken for run in self.runs)
+
+    def _shown(self, judged: Generator[tuple[SolutionRun, Test], None, None]) -> Iterator[Test]:
+        with contextlib.closing(judged):
+            for run, test in judged:
+                if run.broken:
+                    return
+                self._show(run, test)
+                yield test
+
+    def _show(self, run: SolutionRun, test: Test) -> None:
+        result = run.results[test.name]
+        failed, in_full = result.verdict != Verdict.AC, run.shows_output(test)
+        unexpected = not scoring.allows(run.rules, result.verdict)
+        first_failure = failed and run.failures == 1 and (self.given or unexpected)
+        if not self.show or not run.executable:
+            return
+        if first_failure:
+            from judge.workflows.explain.failing_case import with_failing_case
+
+            result = with_failing_case(self.context, run.built, run.executable, test, result)
+            run.results[test.name] = result
+        if first_failure or run.verbose or (in_full and not failed):
+            self.show(Judged(run.solution.name, result, first_failure, in_full))

@@ -1,7 +1,6 @@
-"""`judge run` on a scored problem: solutions take turns, and best scores are kept as they come."""
+"""`judge run` on a scored problem: best scores are kept as they come, and compared."""
 
 import contextlib
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -15,13 +14,8 @@ from judge.model.files import shown
 from judge.model.problem import Problem, Test
 from judge.model.results import RunResult
 from judge.workflows.context import Context
-from judge.workflows.events import Event, Progress
 from judge.workflows.judging.solution_run import SolutionRun
 from judge.workflows.judging.testset import TestSet
-
-# Short turns give each solution the same machine over a long run, and leave a comparison at
-# Ctrl-C. Workers wait for each other at the end of a turn, so it should not be very short.
-_TURN_SECONDS, _LONGEST_TURN = 5.0, 20  # for each solution; tests for each worker
 
 
 class ScoredRun:
@@ -37,35 +31,22 @@ class ScoredRun:
         self._stored = dict(self._remembered)
         self._keys: dict[str, str] = {}  # by test
 
-    def judge(self, test_set: TestSet, take_turns: Callable[[list[Test]], None]) -> None:
-        """`take_turns` judges every solution on some tests."""
-        tests: list[Test] = []
-        planned = len(test_set.planned_names)
-        try:
-            for tests in self._turns(test_set):
-                # A saved failure is judged, but is too unlike a contest's tests to be compared on.
-                self._keys |= {test.name: self._key(test) for test in tests if not test.saved}
-                with self._overall_progress(planned):
-                    take_turns(tests)
-                self._remember(tests)
-                if any(one.broken for one in self.runs):
-                    break
-        except BaseException:
-            self._remember(tests)
-            raise
-
-    def _turns(self, test_set: TestSet) -> Iterator[list[Test]]:
-        """In the plan's order, not by size, so that the tests before a Ctrl-C are a fair sample."""
+    def judge(self, test_set: TestSet, judge: Callable[[list[Test]], Iterator[Test]]) -> None:
+        """`judge` judges every solution on some tests, and yields one at each result."""
         places = {name: place for place, name in enumerate(test_set.planned_names)}
-        each = 1  # tests for a worker
         for stage in test_set.stages():
+            # In the plan's order, not by size, so that the tests before a Ctrl-C are a fair sample.
             tests = sorted(stage, key=lambda test: places[test.name])
-            while tests:
-                size, began = each * self.context.executor.jobs, time.monotonic()
-                yield tests[:size]
-                tests = tests[size:]
-                if time.monotonic() - began < _TURN_SECONDS * len(self.runs) / 2:
-                    each = min(2 * each, _LONGEST_TURN)
+            # A saved failure is judged, but is too unlike a contest's tests to be compared on.
+            self._keys |= {test.name: self._key(test) for test in tests if not test.saved}
+            try:
+                for test in judge(tests):
+                    if all(test.name in run.results for run in self.runs):
+                        self._remember([test])
+            finally:
+                self._remember(tests)
+            if any(one.broken for one in self.runs):
+                return
 
     def with_scoreboard(self, result: RunResult) -> RunResult:
         if result.error:
@@ -136,24 +117,6 @@ class ScoredRun:
                         f"{shown(self._path)}"
                     )
                     return
-
-    @contextlib.contextmanager
-    def _overall_progress(self, tests: int) -> Iterator[None]:
-        """A solution reports on its turn, and the user wants to know about the whole run."""
-        listener = self.context.listener
-
-        def overall(event: Event) -> None:
-            if isinstance(event, Progress):
-                done = sum(len(run.results) for run in self.runs)
-                detail = f"{done // len(self.runs):,} of {tests:,}  {event.detail}"
-                event = Progress(event.label, done, tests * len(self.runs), detail)
-            listener(event)
-
-        self.context.listener = overall
-        try:
-            yield
-        finally:
-            self.context.listener = listener
 
 
 def _scorer_key(programs: list[Program]) -> str:

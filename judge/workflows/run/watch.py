@@ -83,6 +83,7 @@ def saves(context: Context, words: Sequence[str], options: Options) -> Iterator[
         began = time.time_ns()
         yield changed
         context.pool.close()  # workers hold the old versions of Python programs
+        context.precompile_headers()
         followed = set(known)
         with contextlib.suppress(JudgeError):
             known |= _depended_on(context, words, options)

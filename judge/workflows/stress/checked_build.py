@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT, evaluate
-from judge.engine.jury.programs import spec
 from judge.engine.jury.sieve import passing_input
+from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.model.errors import JudgeError
 from judge.model.files import shown
@@ -21,8 +21,8 @@ from judge.programs import crashes, recipe
 from judge.programs.cache import digest
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
+from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.guide import Guide
-from judge.workflows.stress.jobs import Candidate
 
 _SECONDS = 3.0  # for all the small inputs
 _TIME_LIMIT = 0.3  # which a checked build gets five times
@@ -38,7 +38,7 @@ class Examination(NamedTuple):
 
 class CheckedBuild(NamedTuple):
     context: Context
-    built: BuiltProblem  # whose programs start cold
+    built: BuiltProblem
     code: Executable
 
     def explanation(self, result: TestResult) -> str:

@@ -13,8 +13,7 @@ from judge.model.text import quote
 from judge.model.verdict import TIMEOUTS, Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
-from judge.workflows.stress import jobs
-from judge.workflows.stress.jobs import WHOLE, Candidate
+from judge.workflows.stress.candidate import WHOLE, Candidate, judge_cold
 
 _CONFIRMATIONS = 12
 _SMALL_INPUT = 1000
@@ -57,8 +56,8 @@ class Confirmer(NamedTuple):
         allowance = Allowance(max(self.reference_seconds, 2))
         if found.answer is None and len(text) > _SMALL_INPUT:
             allowance = allowance._replace(too_slow=(Size.of(text),))
-        job = (self.built.all_cold(), self.solution, text, allowance, WHOLE)
-        _, candidate = self.context.executor.call(jobs.judge_input, *job)
+        job = (self.built, self.solution, text, allowance, WHOLE)
+        candidate, _ = self.context.executor.call(judge_cold, *job)
         if candidate.result.verdict == Verdict.JE:
             raise ProblemError(candidate.result.message)
         return candidate

@@ -8,11 +8,10 @@ from judge.inputs.draws.request import Request
 from judge.inputs.shrink.choices import weight
 from judge.model.results import Failure, Original
 from judge.model.verdict import Verdict
-from judge.process.command import Start
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
+from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.confirm import Confirmer
-from judge.workflows.stress.jobs import Candidate
 from judge.workflows.stress.minimize import Minimizer, same_failure
 
 
@@ -42,7 +41,6 @@ class Shrinking(NamedTuple):
             origin = found.request.origin
         if found.result.verdict == Verdict.JE:
             return Counterexample(_failure(found, found, origin))
-        context.pool.close()  # one job at a time should be free to use any core
         minimizer = Minimizer(
             context, built, solution, found, self.reference_seconds, self.requests
         )
@@ -52,9 +50,11 @@ class Shrinking(NamedTuple):
             return Counterexample(_failure(minimizer.broken, minimizer.broken, origin))
         confirmer = Confirmer(context, built, solution, self.reference_seconds, hurried)
         smallest, flaky = confirmer.smallest(found, minimizer.history)
-        if smallest.input != minimizer.history[-1] and built.start > Start.COLD and not hurried:
-            # Quick runs led the shrinker to an input that passes cold.
-            return self._replace(built=built.all_cold()).counterexample(found, unedited, origin)
+        if smallest.input != minimizer.history[-1] and not hurried:
+            keys = {solution.key, *([built.reference.code.key] if built.reference else [])}
+            if not keys <= built.distrusted:  # quick runs led to an input that passes cold
+                again = self._replace(built=built.distrusting(keys))
+                return again.counterexample(found, unedited, origin)
         failure = _failure(smallest, found, origin)._replace(flaky=flaky)
         own = [candidate for candidate in (minimizer.unedited, unedited, found) if candidate]
         own = [candidate for candidate in own if not candidate.edited]

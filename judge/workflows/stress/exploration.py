@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import random
-import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,14 +11,14 @@ from judge.engine import feedback
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.feedback import Trace
 from judge.engine.jury.generator import regenerate
-from judge.engine.jury.programs import spec
-from judge.engine.jury.reference import Allowance
+from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import GeneratedInput, Record, Request
 from judge.inputs.edits import variations
 from judge.inputs.edits.variations import Hints
 from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
-from judge.workflows.stress.jobs import BatchJudge, BatchResult, Candidate
+from judge.workflows.stress.batch import Batch, BatchResult, BatchSetting
+from judge.workflows.stress.candidate import Candidate
 
 _EFFORT = 80  # of one job, in small tests
 _GROUP = 16  # inputs that go through each program in a row, which is much quicker
@@ -60,17 +59,10 @@ class Findings(NamedTuple):
     traces: int  # of the solution
 
 
-def explore(
-    built: BuiltProblem,
-    solution: Executable,
-    allowance: Allowance,
-    deadline: float,
-    search: bytes,
-    assignment: Assignment,
-) -> tuple[BatchResult, Findings]:
+def explore(setting: BatchSetting, assignment: Assignment) -> tuple[BatchResult, Findings]:
     """What it does depends only on the assignment, unless a program runs out of time."""
-    batch = BatchJudge(built, solution, allowance, deadline, search)
-    explorer = _Explorer(built, batch, assignment)
+    batch = Batch(setting)
+    explorer = _Explorer(setting.built, batch, assignment)
     fresh, failed = assignment.fresh, None
     while explorer.has_time(_EFFORT) and not failed and (fresh or explorer.parents):
         group, fresh = fresh[:_GROUP], fresh[_GROUP:]
@@ -89,7 +81,7 @@ def replaying(built: BuiltProblem, request: Request, text: bytes) -> Request | N
 
 
 class _Explorer:
-    def __init__(self, built: BuiltProblem, batch: BatchJudge, assignment: Assignment) -> None:
+    def __init__(self, built: BuiltProblem, batch: Batch, assignment: Assignment) -> None:
         self.built, self.batch, self.assignment = built, batch, assignment
         self.maker = built._replace(program_time=2)
         self.source = random.Random(assignment.request.seed)
@@ -101,7 +93,7 @@ class _Explorer:
         self.generating_effort = 1 if generator and isinstance(generator.code, Executable) else 0.25
 
     def has_time(self, effort: float) -> bool:
-        return self.effort < effort and time.time() < self.batch.deadline
+        return self.effort < effort and not self.batch.is_late
 
     def variation(self) -> Request:
         source = self.source
@@ -122,10 +114,9 @@ class _Explorer:
             if self.has_time(2 * _EFFORT) and (generated := self._new_input(request)):
                 assert generated.record
                 varied[generated.text], records[generated.text] = request, generated.record
-        if failed := self.batch.judge_varied(varied):
+        failed, texts = self.batch.judge_varied(varied)
+        if failed:
             return failed
-        passed, needs_answer = self.batch.varied, bool(self.built.reference)
-        texts = [text for text, test in passed.items() if test.checked or not needs_answer]
         solution, reference = self.assignment.traced
         own, other = self._traces(solution, texts, True), self._traces(reference, texts, False)
         self.traces += len(own)
@@ -156,17 +147,17 @@ class _Explorer:
     def _traces(
         self, code: Executable | None, texts: list[bytes], confined: bool
     ) -> dict[bytes, Trace]:
-        traces = {}
-        for text in texts:
-            if not code or not self.has_time(2 * _EFFORT):
-                break
-            trace = None
-            with contextlib.suppress(ProblemError):
-                trace = feedback.trace(self.built, code, text, confined)
-            self.effort += trace.effort if trace else _EFFORT / 4
-            if trace:
-                traces[text] = trace
-        return traces
+        found: dict[bytes, Trace] = {}
+        if not code or not self.has_time(2 * _EFFORT):
+            return found
+        with contextlib.suppress(ProblemError):
+            for text, trace in zip(texts, feedback.traces(self.built, code, texts, confined)):
+                self.effort += trace.effort if trace else _EFFORT / 4
+                if trace:
+                    found[text] = trace
+                if not self.has_time(2 * _EFFORT):
+                    break
+        return found
 
     def _telling(self, comparisons: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Those with large operands come first, as chance finds small ones anyway."""

@@ -1,4 +1,5 @@
-"""Plans the tests that are not random: the smallest inputs, and those that follow feedback.
+"""Plans the tests that are not random: all inputs if there are few, and those that follow
+feedback.
 
 Like the schedule it plans a round at a time, from the results of the earlier rounds.
 """
@@ -11,19 +12,19 @@ from typing import Any
 
 from judge.engine import feedback
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury.programs import spec
+from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import Request
 from judge.inputs.edits.variations import Hints
 from judge.model import files
 from judge.model.errors import ConfigError
 from judge.model.text import unix_text
-from judge.programs.executable import Executable
+from judge.programs.executable import BuildRequest, Executable
 from judge.programs.tracing import source as sources
+from judge.workflows.problem.instrumented import InstrumentedBuilds, traced_request
 from judge.workflows.stress import exhaustion, exploration
 from judge.workflows.stress.exploration import Assignment, Findings, KeptInput, Traced
-from judge.workflows.stress.inner_builds import InnerBuilds, checked_request, traced_request
 
-Job = tuple[Callable[..., Any], tuple[Any, ...]]  # a function, and the arguments that are its own
+Step = tuple[Callable[..., Any], tuple[Any, ...]]  # a job, and its arguments after the setting
 
 _TRACED_FROM = 3  # the round that waits for the traced builds
 # Random tests for each job: while jobs find something, once they do not, and if nothing is traced.
@@ -48,7 +49,7 @@ class Guide:
         solution: Executable,
         request: Callable[[int], Request],
         samples: list[bytes],
-        builds: InnerBuilds,
+        builds: InstrumentedBuilds,
     ) -> None:
         """`request` gives random tests by number."""
         self.built, self.solution, self.request, self.builds = built, solution, request, builds
@@ -61,6 +62,7 @@ class Guide:
 
     def begin(self) -> None:
         self.rounds = self.traces = 0
+        self.random_tests = 0  # in the rounds that it has planned
         self.entries: list[KeptInput] = []
         self.features: set[int] = set()
         self.exhaustion = exhaustion.Enumeration(None)
@@ -80,13 +82,13 @@ class Guide:
         finish together if they begin with them; but an easy bug must not wait for them."""
         return _EARLY_TESTS if self.rounds == 2 else 0
 
-    def add(self, outcome: Findings | exhaustion.Enumeration) -> None:
-        if isinstance(outcome, exhaustion.Enumeration):
-            self.exhaustion = outcome
+    def add(self, findings: Findings | exhaustion.Enumeration) -> None:
+        if isinstance(findings, exhaustion.Enumeration):
+            self.exhaustion = findings
             return
-        self._tried += outcome.tried
-        self.traces += outcome.traces
-        for entry in outcome.entries:
+        self._tried += findings.tried
+        self.traces += findings.traces
+        for entry in findings.entries:
             if not entry.features <= self.features:
                 self.features |= entry.features
                 self._found += 1
@@ -94,34 +96,35 @@ class Guide:
                     self.entries.append(entry)
                     self._unvisited.append(entry)
 
-    def jobs(self, random_tests: int) -> list[Job]:
-        """For the next round, which has this many random tests. The first has nothing else."""
+    @property
+    def is_ready(self) -> bool:
+        """Whether it can plan its next round without waiting for a build."""
+        return self.rounds + 1 != _TRACED_FROM or all(map(self.builds.is_ready, self._to_build))
+
+    def steps(self, random_tests: int) -> list[Step]:
+        """For its next round, which has this many random tests. The first has nothing else."""
         self.rounds += 1
-        if self.rounds == 1:
-            return []
+        self.random_tests += random_tests
         if self.rounds == 2:
             self.exhaustion = exhaustion.beginning(self.built, self.plain)
-            for code in filter(None, (self.solution, self.reference)):
-                self.builds.begin(traced_request(code) if self._can_trace else None)
-        jobs: list[Job] = []
-        if self.exhaustion.cursor:
-            hurries = self.rounds > 2 and exhaustion.is_small(self.built, self.plain)
-            share = 4 if hurries else 0.5
-            jobs.append(
-                (exhaustion.go_on, (self.plain, self.exhaustion, int(random_tests * share)))
-            )
+            for request in self._to_build:
+                self.builds.begin(request)
+        steps: list[Step] = []
+        if (cursor := self.exhaustion.cursor) is not None:
+            count = 4 * random_tests if self.rounds > 2 else random_tests // 2
+            steps.append((exhaustion.go_on, (self.plain, cursor, count)))
         if self.rounds >= _TRACED_FROM and self.built.takes_size:
-            jobs += ((exploration.explore, (one,)) for one in self._assignments(random_tests))
-        if self.rounds == _TRACED_FROM:
-            self.builds.begin(checked_request(self.solution))
-        return jobs
+            steps += ((exploration.explore, (one,)) for one in self._assignments(random_tests))
+        return steps
+
+    @property
+    def _to_build(self) -> list[BuildRequest | None]:
+        programs = filter(None, (self.solution, self.reference))
+        return [traced_request(code) for code in programs if self._can_trace]
 
     @property
     def _can_trace(self) -> bool:
-        built = self.built
-        return (
-            built.takes_size and built.is_batch and not built.input_file and not built.output_file
-        )
+        return self.built.takes_size and self.built.is_plain
 
     def traceable(self, code: Executable | None) -> Executable | None:
         if not code or not self._can_trace:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.generator import regenerate
-from judge.engine.jury.programs import spec
 from judge.engine.jury.reference import Allowance
+from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import GeneratedInput, Request, Streams
 from judge.inputs.shrink import choices, tails
 from judge.inputs.shrink.choices import Render, weight
@@ -21,8 +21,8 @@ from judge.model.verdict import Verdict
 from judge.programs import crashes
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
-from judge.workflows.stress import jobs
-from judge.workflows.stress.jobs import Candidate
+from judge.workflows.stress.batch import BatchSetting, judge_batch
+from judge.workflows.stress.candidate import Candidate, judge_edited
 
 if TYPE_CHECKING:
     from judge.language import Spec
@@ -226,9 +226,13 @@ class Minimizer:
             for first in range(first_seed, first_seed + _ROUND, _BATCH):
                 if time.monotonic() < stop:
                     wanted = [small(number) for number in range(first, first + _BATCH)]
-                    yield built, self.solution, wanted, self.allowance, time.time() + 1, below
+                    end = time.time() + 1
+                    yield (
+                        BatchSetting(built, self.solution, self.allowance, end, below=below),
+                        wanted,
+                    )
 
-        results = self.context.executor.map(jobs.judge_batch, batches())
+        results = self.context.executor.map(judge_batch, batches())
         with contextlib.suppress(ProblemError), contextlib.closing(results):
             for batch in results:
                 self.attempts += len(batch.tests)
@@ -262,7 +266,7 @@ class Minimizer:
         self._report()
         try:
             candidate = self.context.executor.call(
-                jobs.judge_edited, built, self.solution, text, self.allowance, self.subtask
+                judge_edited, built, self.solution, text, self.allowance, self.subtask
             )
         except ProblemError:
             return False

@@ -23,20 +23,24 @@ class PassedInputs:
         self._table = _mapped(os.path.dirname(worker.host().folder))
 
     def look_up(self, input: bytes) -> bool | None:
-        """Whether its answer was checked; None if it has not passed. `add` may follow."""
+        """Whether its answer was checked; None if it has not passed."""
+        key, start = self._place(input)
+        at = self._table.find(key, start, start + _BUCKET)
+        return self._table[at + _KEY] == _CHECKED if at % _ENTRY == 0 else None
+
+    def add(self, input: bytes, checked: bool) -> None:
+        key, start = self._place(input)
+        at = self._table.find(_EMPTY, start, start + _BUCKET)
+        if at % _ENTRY:
+            at = start + key[0] % _ENTRIES_A_BUCKET * _ENTRY
+        self._table[at : at + _ENTRY] = key + (_CHECKED if checked else _UNCHECKED).to_bytes()
+
+    def _place(self, input: bytes) -> tuple[bytes, int]:
+        """Its key, and where its bucket starts."""
         hashed = self._hash.copy()
         hashed.update(input)
         digest = hashed.digest()
-        self._key, self._start = digest[:_KEY], int.from_bytes(digest[_KEY:]) % _BUCKETS * _BUCKET
-        at = self._table.find(self._key, self._start, self._start + _BUCKET)
-        return self._table[at + _KEY] == _CHECKED if at % _ENTRY == 0 else None
-
-    def add(self, checked: bool) -> None:
-        """The input that was last looked up."""
-        at = self._table.find(_EMPTY, self._start, self._start + _BUCKET)
-        if at % _ENTRY:
-            at = self._start + self._key[0] % _ENTRIES_A_BUCKET * _ENTRY
-        self._table[at : at + _ENTRY] = self._key + bytes([_CHECKED if checked else _UNCHECKED])
+        return digest[:_KEY], int.from_bytes(digest[_KEY:]) % _BUCKETS * _BUCKET
 
 
 @functools.cache

@@ -1,10 +1,11 @@
-"""Sends batches of random tests to the workers, until one fails."""
+"""Sends rounds of tests to the workers, in batches, until one fails."""
 
 import contextlib
 import itertools
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any
 
@@ -15,25 +16,18 @@ from judge.model.results import FilterCounts
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
-from judge.workflows.stress import jobs
-from judge.workflows.stress.guide import Guide, Job
-from judge.workflows.stress.jobs import BatchResult, Candidate
+from judge.workflows.stress.batch import BatchResult, BatchSetting, judge_batch
+from judge.workflows.stress.candidate import Candidate
+from judge.workflows.stress.guide import Guide, Step
 from judge.workflows.stress.schedule import Schedule
 from judge.workflows.stress.tally import Tally
 
-_BATCH_SECONDS, _LONGEST_BATCH = 0.08, 400
+_BATCH_SECONDS, _LONGEST_BATCH = 0.08, 1000
 _HOPELESS = 5000  # inputs in a row of which none has passed the filter
 
 
-def _random(
-    built: BuiltProblem,
-    solution: Executable,
-    allowance: Allowance,
-    deadline: float,
-    search: bytes,
-    requests: list[Request],
-) -> tuple[BatchResult, None]:
-    return jobs.judge_batch(built, solution, requests, allowance, deadline, None, search), None
+def _random(setting: BatchSetting, requests: list[Request]) -> tuple[BatchResult, None]:
+    return judge_batch(setting, requests), None
 
 
 def _run(job: Callable[..., tuple[BatchResult, Any]], *args: object) -> tuple[BatchResult, Any]:
@@ -51,7 +45,7 @@ class RandomTests:
         """`request` gives the tests by number."""
         self.context, self.label, self.request, self.reference = context, label, request, reference
         self.guide: Guide | None = None  # adds its own tests to each round
-        self.kept_cold: frozenset[str] = frozenset()  # as in `BuiltProblem`
+        self.distrusted: frozenset[str] = frozenset()  # as in `BuiltProblem`
         self._batch_size = 1
         self._begin()
 
@@ -60,6 +54,8 @@ class RandomTests:
         self.requested = self.dropped = 0  # as in `BatchResult`
         self._rejected = 0  # by the filter, in a row
         self.filtered = FilterCounts()
+        # The lengths of the rounds that went ahead while the guide was waiting for its builds.
+        self._unguided = deque[int]()
         if self.guide:
             self.guide.begin()
 
@@ -81,102 +77,124 @@ class RandomTests:
     ) -> Candidate | None:
         """Goes on from the last call, for `seconds` more, or until there have been `tests`, or
         until `pause` holds at the end of a round."""
-        self.kept_cold |= built.kept_cold
-        built = built._replace(kept_cold=self.kept_cold)
+        self.distrusted |= built.distrusted
+        built = built.distrusting(self.distrusted)
+        setting = BatchSetting(built, solution, Allowance(0), time.time() + seconds, self._name)
+        failed = self._failure_in(self._rounds(setting, tests, pause), seconds, tests)
+        if failed and self.distrusted == built.distrusted:
+            # So that a seed finds the same failure however long the builds take.
+            failed = self._failure_in(self._guide_catching_up(setting), seconds, None) or failed
+        if self.distrusted != built.distrusted:  # no earlier pass counts
+            self._begin()
+            return self.first_failure(built, solution, seconds, tests, pause)
+        return failed
+
+    def _failure_in(
+        self, batches: Generator[BatchResult, None, None], seconds: float, tests: int | None
+    ) -> Candidate | None:
         tally, began, before = self.tally, time.monotonic(), self.tally.tests
-        # With a filter, a request gives any number of tests.
-        last = tests if tests and not built.filter else sys.maxsize
         reserve = None
-        with contextlib.closing(self._batches(built, solution, seconds, last, pause)) as results:
-            for batch in results:
+        with contextlib.closing(batches):
+            for batch in batches:
                 if self._quick_runs_differed(batch):
-                    results.close()
-                    self._begin()
-                    return self.first_failure(built, solution, seconds, tests, pause)
-                skipped = False
-                self.requested += batch.requested
-                self.dropped += batch.dropped
-                self.filtered = self.filtered.plus(batch.filtered)
-                for run in batch.unanswered:
-                    self.reference.add(run)
-                for test in batch.tests:
-                    if tally.tests == tests:
-                        return reserve
-                    skipped = not self.reference.allowance.offers(test.reference)
-                    self.reference.add(test.reference)
-                    if batch.requested:
-                        self._schedule.add(test)
-                    tally.add(test)
+                    return None
+                if tests and tally.tests + len(batch.tests) > tests:
+                    batch = batch._replace(tests=batch.tests[: tests - tally.tests], failed=None)
+                skipped = self._count(batch)
                 # With one worker, the reference would have skipped this input. The failure is
                 # real, but it waits for want of another, so that any -j gives the same result.
                 if batch.failed and skipped and batch.failed.result.verdict == Verdict.WA:
                     reserve = reserve or batch.failed
                 elif batch.failed:
                     return batch.failed
-                tried = batch.filtered.drawn + batch.filtered.edits
-                rejected = self._rejected = 0 if batch.tests else self._rejected + tried
-                if rejected > _HOPELESS and tally.tests:
+                if self._rejected > _HOPELESS and tally.tests:
                     self.context.warn(
-                        f"stopped early: the filter passed none of the last {rejected:,} inputs"
+                        f"stopped early: the filter passed none of the last {self._rejected:,} "
+                        "inputs"
                     )
-                if tally.tests == tests or rejected > _HOPELESS:
-                    return reserve
+                if tally.tests == tests or self._rejected > _HOPELESS:
+                    break
                 elapsed = time.monotonic() - began
                 done, total = (tally.tests, tests) if tests else (elapsed, seconds)
                 detail = f"{tally.tests:,} tests, {(tally.tests - before) / elapsed:,.0f}/s"
                 self.context.progress(self.label, done, total, detail)
         return reserve
 
+    def _count(self, batch: BatchResult) -> bool:
+        """Whether the reference, by what was known before it, would have skipped the last test."""
+        self.requested += batch.requested
+        self.dropped += batch.dropped
+        self.filtered = self.filtered.plus(batch.filtered)
+        tried = batch.filtered.drawn + batch.filtered.edits
+        self._rejected = 0 if batch.tests else self._rejected + tried
+        for run in batch.unanswered:
+            self.reference.add(run)
+        allowance = self.reference.allowance
+        for test in batch.tests:
+            allowance = self.reference.allowance
+            self.reference.add(test.reference)
+            if batch.requested:
+                self._schedule.add(test)
+            self.tally.add(test)
+        return bool(batch.tests) and not allowance.offers(batch.tests[-1].reference)
+
     def _quick_runs_differed(self, batch: BatchResult) -> bool:
-        """Then no earlier pass counts, and the search begins again."""
         for fallback in batch.fallbacks:
             self.context.detail(fallback.message)
-        keys = {fallback.key for fallback in batch.fallbacks if fallback.differed} - self.kept_cold
-        self.kept_cold |= keys
+        keys = {fallback.key for fallback in batch.fallbacks if fallback.differed} - self.distrusted
+        self.distrusted |= keys
         return bool(keys)
 
-    def _batches(
-        self,
-        built: BuiltProblem,
-        solution: Executable,
-        seconds: float,
-        last: int,
-        pause: Callable[[], bool],
+    def _rounds(
+        self, setting: BatchSetting, tests: int | None, pause: Callable[[], bool]
     ) -> Generator[BatchResult, None, None]:
-        """In order, up to request `last`. A search gets its first test even with no time."""
-        deadline = time.time() + seconds
-
-        def arguments(planned: Iterable[Job]) -> Iterator[tuple[object, ...]]:
-            for number, (job, own) in enumerate(planned):
-                is_first = not number and not self.requested
-                if time.time() > deadline and not is_first:
-                    return
-                generous = Allowance(max(2, built.limits.time))
-                allowance = generous if is_first else self.reference.allowance
-                yield job, built, solution, allowance, deadline, self._name, *own
-
-        while self.requested < last and (time.time() < deadline or not self.requested):
-            start = self.requested
-            requests = self._schedule.rest_of_round(built, start)
-            is_new = self._schedule.round_begins_at(start)
-            guided = self.guide.jobs(len(requests)) if self.guide and is_new else []
-            lead, requests = self.guide.random_lead if self.guide else 0, requests[: last - start]
-            early, late = map(self._random_jobs, (requests[:lead], requests[lead:]))
-            planned = itertools.chain(early, guided, late)
-            with contextlib.closing(self.context.executor.map(_run, arguments(planned))) as results:
-                for batch, outcome in results:
-                    if outcome is None:
-                        fitting = int(_BATCH_SECONDS * batch.requested / max(batch.seconds, 1e-4))
-                        self._batch_size = max(
-                            1, min(fitting, 2 * self._batch_size, _LONGEST_BATCH)
-                        )
-                    elif self.guide:
-                        self.guide.add(outcome)
-                    yield batch
+        """A search gets its first test even with no time."""
+        guide, unguided = self.guide, self._unguided
+        # With a filter, a request gives any number of tests.
+        last = tests if tests and not setting.built.filter else sys.maxsize
+        while self.requested < last and (time.time() < setting.deadline or not self.requested):
+            if guide and unguided and guide.is_ready:
+                yield from self._results(setting, guide.steps(unguided.popleft()))
+            else:
+                start, guided = self.requested, []
+                requests = self._schedule.rest_of_round(setting.built, start)
+                if guide and self._schedule.round_begins_at(start):
+                    if not unguided and (guide.is_ready or tests):
+                        guided = guide.steps(len(requests))
+                    else:
+                        unguided.append(len(requests))
+                lead, requests = guide.random_lead if guide else 0, requests[: last - start]
+                early, late = map(self._random_steps, (requests[:lead], requests[lead:]))
+                yield from self._results(setting, itertools.chain(early, guided, late))
             if self.is_exhaustive or pause():
                 return
 
-    def _random_jobs(self, requests: list[Request]) -> Iterator[Job]:
+    def _guide_catching_up(self, setting: BatchSetting) -> Generator[BatchResult, None, None]:
+        while self.guide and self._unguided and time.time() < setting.deadline:
+            yield from self._results(setting, self.guide.steps(self._unguided.popleft()))
+
+    def _results(
+        self, setting: BatchSetting, steps: Iterable[Step]
+    ) -> Generator[BatchResult, None, None]:
+        def arguments() -> Iterator[tuple[object, ...]]:
+            for number, (job, own) in enumerate(steps):
+                is_first = not number and not self.requested
+                if time.time() > setting.deadline and not is_first:
+                    return
+                generous = Allowance(max(2, setting.built.limits.time))
+                allowance = generous if is_first else self.reference.allowance
+                yield job, setting._replace(allowance=allowance), *own
+
+        with contextlib.closing(self.context.executor.map(_run, arguments())) as results:
+            for batch, findings in results:
+                if findings is None:
+                    fitting = int(_BATCH_SECONDS * batch.requested / max(batch.seconds, 1e-4))
+                    self._batch_size = max(1, min(fitting, 2 * self._batch_size, _LONGEST_BATCH))
+                elif self.guide:
+                    self.guide.add(findings)
+                yield batch
+
+    def _random_steps(self, requests: list[Request]) -> Iterator[Step]:
         at = 0
         while at < len(requests):
             share = (len(requests) - at) // (2 * self.context.executor.jobs)

@@ -6,9 +6,8 @@ from pathlib import Path
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
 from judge.engine.jury import test_cache
-from judge.engine.jury.filtering import refusal
+from judge.engine.jury.admission import admit, basis_of
 from judge.engine.jury.reference import Allowance
-from judge.engine.jury.validator import invalid
 from judge.formats import failures
 from judge.formats.failures import Provenance, SavedFailure
 from judge.model.errors import ConfigError, ProblemError
@@ -16,11 +15,10 @@ from judge.model.files import shown
 from judge.model.problem import Problem, Subtask, Test
 from judge.model.results import Failure, Original
 from judge.model.verdict import Verdict
-from judge.process.command import Start
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
 from judge.workflows.problem import saved_failures
-from judge.workflows.stress.jobs import WHOLE
+from judge.workflows.stress.candidate import WHOLE
 
 
 class Replay:
@@ -33,7 +31,7 @@ class Replay:
         subtask: Subtask | None,
         provenance: Provenance,
     ) -> None:
-        self.context, self.problem, self.built = context, problem, built.started(Start.COLD)
+        self.context, self.problem, self.built = context, problem, built
         self.solution, self.subtask, self.provenance = solution, subtask, provenance
         self.count = 0
         self.for_self_checks: list[bytes] = []  # which alone showed that these fail
@@ -72,10 +70,13 @@ class Replay:
         """None if it is left out; its verdict may be AC."""
         context, built, path, input = self.context, self.built, test.input, test.read_input()
         assert isinstance(path, Path)
-        if reason := context.pool.call(refusal, built, input):
+        if reason := context.pool.call(admit, built, input, "given").complaint:
             context.warn(f"{shown(path)} is left out, as it is not valid now: {reason}")
             return None
-        if self.subtask and context.pool.call(invalid, built, input, self.subtask):
+        if (
+            self.subtask
+            and context.pool.call(admit, built, input, "given", self.subtask.name).reason
+        ):
             return None
         if saved_failures.answer_is_stale(self.problem, saved):
             test = test._replace(answer=None)
@@ -104,7 +105,7 @@ class Replay:
             found_size=len(input),
             path=path,
             test=test.name,
-            basis="validated" if built.can_validate else "generated",
+            basis=basis_of(built, "given"),
         )
 
     def _bring_up_to_date(self, saved: SavedFailure, judged: list[Failure]) -> None:

@@ -6,21 +6,20 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
-from judge.engine.jury import filtering, reference
-from judge.engine.jury.checker import check
+from judge.engine.jury import reference
+from judge.engine.jury.admission import ALLOWANCE, admit
 from judge.engine.jury.reference import Allowance
-from judge.engine.jury.validator import invalid
+from judge.engine.referee.checker import check
 from judge.engine.workers.watchdog import working_on
 from judge.model.errors import ProblemError
 from judge.model.files import shown
 from judge.model.problem import Problem, Subtask, Test
 from judge.model.results import TestResult
 from judge.model.verdict import Verdict
-from judge.process.command import Start
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
 from judge.workflows.problem.saved_failures import loose_samples
-from judge.workflows.stress.jobs import WHOLE
+from judge.workflows.stress.candidate import WHOLE
 
 _LEFT_OVER = 12 * 3600  # seconds: longer than a contest
 
@@ -36,11 +35,9 @@ class SampleRun(NamedTuple):
         return self.reference_agrees or (self.result.verdict == Verdict.AC and self.result.checked)
 
 
-def _judge(built: BuiltProblem, solution: Executable, test: Test) -> SampleRun:
-    output, contradiction = None, ""
+def _judge(built: BuiltProblem, solution: Executable, test: Test, contradiction: str) -> SampleRun:
+    output = None
     with working_on(f"test {test.name}"):
-        if reason := filtering.ruling(built, test.read_input()).rejection:
-            contradiction = f"the filter rejects a sample: {reason}"
         try:
             if built.is_batch:
                 output, _ = reference.ask(built, test, Allowance(max(2, built.limits.time)))
@@ -100,17 +97,18 @@ class Samples(NamedTuple):
         return test.input.stat().st_mtime + _LEFT_OVER < min(p.stat().st_mtime for p in paths)
 
     def _runs(self, tests: list[Test]) -> list[SampleRun]:
-        context, cold = self.context, self.built.started(Start.COLD)
-        jobs = []
+        context, built, jobs = self.context, self.built, []
+        subtask = self.subtask.name if self.subtask else None
         for test in tests:
             context.progress("Trying the samples", detail=test.name)
-            reason = None
-            if cold.can_validate and (self.subtask or not test.vetted):
-                reason = context.pool.call(invalid, cold, test.read_input(), self.subtask, test)
-            if not reason:
-                jobs.append((cold, self.solution, test))
-            elif not self.subtask:
-                context.warn(f"{_place(test)} is left out, as it is not valid: {reason}")
+            input = test.read_input()
+            with working_on(f"test {test.name}"):
+                found = context.pool.call(admit, built, input, "given", subtask, ALLOWANCE, test)
+            if found.refused_by != "validator":
+                contradiction = found.reason and f"the filter rejects a sample: {found.reason}"
+                jobs.append((built, self.solution, test, contradiction))
+            elif not subtask:
+                context.warn(f"{_place(test)} is left out, as it is not valid: {found.reason}")
         return list(context.executor.map(_judge, jobs))
 
     def _first_failure(self, runs: list[SampleRun], advice: str) -> SampleRun | None:

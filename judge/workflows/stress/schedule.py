@@ -12,9 +12,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury.programs import spec
+from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import FIRST_LARGEST, Request
-from judge.workflows.stress.jobs import TestSummary
+from judge.workflows.stress.batch import TestSummary
 
 # The largest test begins the second round: by then it is known how long the reference may take.
 _FIRST_ROUND, _SHORT_ROUND, _LONGEST_ROUND = FIRST_LARGEST, 512, 16_384

@@ -1,6 +1,5 @@
 """`judge stress` and `judge shrink`: the order of their steps."""
 
-import contextlib
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT
-from judge.engine.jury.filtering import refusal
+from judge.engine.jury.admission import admit, basis_of
 from judge.engine.jury.reference import Allowance, ReferenceBudget, Size
 from judge.formats import failures
 from judge.inputs.draws.request import FIRST_LARGEST, Request, size_for, test_seed
@@ -18,10 +17,9 @@ from judge.model import files
 from judge.model.errors import CompileError, ConfigError, MissingToolchain, ProblemError
 from judge.model.files import shown
 from judge.model.problem import Source, Test
-from judge.model.results import Basis, Failure, StressResult
+from judge.model.results import Failure, StressResult
 from judge.model.text import tidy_input
 from judge.model.verdict import Verdict
-from judge.process.command import Start
 from judge.programs import functions
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
@@ -29,16 +27,18 @@ from judge.workflows.explain.failing_case import with_failing_case
 from judge.workflows.judging.checker_audit import must_accept_the_reference
 from judge.workflows.problem import filter_report, own_inputs, saved_failures
 from judge.workflows.problem import target as targets
+from judge.workflows.problem.builds import solution_request
+from judge.workflows.problem.instrumented import InstrumentedBuilds, checked_request
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.own_inputs import OwnInputs
 from judge.workflows.problem.prepare import EVERYTHING, prepare
 from judge.workflows.problem.target import Target
 from judge.workflows.problem.time_limit import with_time_limit
-from judge.workflows.stress import coverage, jobs, unreached
+from judge.workflows.stress import gaps, unreached
+from judge.workflows.stress.batch import TestSummary
+from judge.workflows.stress.candidate import Candidate, judge_cold
 from judge.workflows.stress.counterexample import Shrinking
 from judge.workflows.stress.guide import Guide
-from judge.workflows.stress.inner_builds import InnerBuilds
-from judge.workflows.stress.jobs import Candidate
 from judge.workflows.stress.random_tests import RandomTests
 from judge.workflows.stress.replay import Replay
 from judge.workflows.stress.samples import SampleRun, Samples
@@ -49,7 +49,7 @@ DEFAULT_SECONDS = 10.0
 DEFAULT_SHRINK_SECONDS = 8.0
 _ORIGINAL_SECONDS = 3.0  # to look for an unedited failure, unless a budget was given
 _LEARNING_SECONDS = 3.0
-_BEFORE_SELF_CHECKS = 2500  # random tests, by which time the checked build is made
+_BEFORE_SELF_CHECKS = 2500  # random tests, so that feedback has found inputs for them
 _SPARE_REFERENCE_SECONDS = 2.0
 
 
@@ -70,6 +70,7 @@ class _Stress:
         self.named, self.limits = target.named or bool(target.inferred_from), self.problem.limits
         self.seed, self.reference = options.seed_or_random(), ReferenceBudget(1.0, adapts=True)
         self.tests = RandomTests(context, "Stress", self.request, self.reference)
+        self.builds = InstrumentedBuilds(context)
         self.own: OwnInputs | None = None
         self.began = time.monotonic()
         self.searched: float | None = None
@@ -93,11 +94,18 @@ class _Stress:
         ]
         alone = all(c and not c.uses(2) for c in checkers) and (checkers or problem.interactor)
         roles = EVERYTHING - {"reference"} if alone else EVERYTHING
+        # A pass needs this build, and a failure is explained by it.
+        self.checked = checked_request(solution_request(problem, self.given, self.options.sanitize))
+        self.builds.begin(self.checked)
         built, (solution,), *_ = prepare(context, problem, [self.given], self.options, roles)
         if isinstance(solution, (CompileError, MissingToolchain)):
             raise solution
         built = with_time_limit(context, problem, built, problem.tests)
-        self.built, self.solution, self.limits = built.started(Start.RERUN), solution, built.limits
+        self.built, self.solution, self.limits = (
+            built._replace(screening=True),
+            solution,
+            built.limits,
+        )
         if not built.reference and not built.can_check_alone:
             context.warn(
                 "answers are not checked, as there is no reference (--brute) or checker: "
@@ -144,11 +152,10 @@ class _Stress:
         test, built = run.test, self.built
         input, answer, origin = test.read_input(), test.read_answer(), f"test {test.name}"
         if built.can_validate and (run.reference_agrees or not built.needs_answer):
-            self.built = built.started(Start.COLD)
             failure = self.counterexample(Candidate(input, answer, run.result, sample=True), origin)
             if failure.input != input:
                 return self.saved(failure)
-        basis: Basis = "validated" if built.can_validate else "generated"
+        basis = basis_of(built, "given")
         return Failure(run.result, input, answer, origin, len(input), basis=basis, test=test.name)
 
     def search(self) -> Failure | None:
@@ -156,32 +163,31 @@ class _Stress:
         context.pool.pin()
         self.began = time.monotonic()
         deadline = self.began + (budget.seconds or (math.inf if budget.tests else DEFAULT_SECONDS))
-        with contextlib.closing(InnerBuilds(context)) as builds:
-            guide = tests.guide = Guide(
-                self.built, self.solution, self.request, self.samples, builds
+        guide = tests.guide = Guide(
+            self.built, self.solution, self.request, self.samples, self.builds
+        )
+
+        def self_checks_are_due() -> bool:
+            can_wait = bool(budget.tests) or self.builds.is_ready(self.checked)
+            return guide.random_tests >= _BEFORE_SELF_CHECKS and can_wait
+
+        failure = self.search_until(deadline, self_checks_are_due)
+        if not failure and self.tally.tests:
+            checks = SelfChecks(
+                context,
+                self.problem,
+                self.built,
+                self.solution,
+                guide,
+                self.shrunk,
+                budget.shrink_seconds,
+                self.for_self_checks,
             )
-            failure = self.search_until(deadline, lambda: tests.requested >= _BEFORE_SELF_CHECKS)
-            if not failure and self.tally.tests:
-                checks = SelfChecks(
-                    context,
-                    self.problem,
-                    self.built,
-                    self.solution,
-                    guide,
-                    self.shrunk,
-                    budget.shrink_seconds,
-                    self.for_self_checks,
-                )
-                failure = checks.failure()
-            if not failure and time.monotonic() < deadline and not tests.is_over(budget.tests):
-                failure = self.search_until(deadline, lambda: False)
-            if (
-                not failure
-                and tests.is_exhaustive
-                and self.tally.unchecked
-                and self.built.reference
-            ):
-                failure = self.search_with_longer_allowance(deadline, builds)
+            failure = checks.failure()
+        if not failure and time.monotonic() < deadline and not tests.is_over(budget.tests):
+            failure = self.search_until(deadline, lambda: False)
+        if not failure and tests.is_exhaustive and self.tally.unchecked and self.built.reference:
+            failure = self.search_with_longer_allowance(deadline)
         if failure:
             return self.saved(failure._replace(generated=not failure.shown_by))
         self.searched = time.monotonic() - self.began
@@ -195,11 +201,11 @@ class _Stress:
             if found.edited and not self.own_inputs().layout.fits(found.input):
                 continue
             self.searched = time.monotonic() - self.began
-            self.built = self.built._replace(kept_cold=self.tests.kept_cold)
+            self.built = self.built.distrusting(self.tests.distrusted)
             return self.counterexample(found, "")
         return None
 
-    def search_with_longer_allowance(self, deadline: float, builds: InnerBuilds) -> Failure | None:
+    def search_with_longer_allowance(self, deadline: float) -> Failure | None:
         """Every input has been tried, so the time that is left can go to a slow reference."""
         seconds = min((deadline - time.monotonic()) / 3, self.built.program_time)
         if seconds < 2 * self.reference.allowance.seconds or self.budget.tests:
@@ -207,7 +213,7 @@ class _Stress:
         first = self.tests, self.reference
         self.reference = ReferenceBudget(seconds)
         self.tests = RandomTests(self.context, "Stress", self.request, self.reference)
-        self.tests.guide = Guide(self.built, self.solution, self.request, self.samples, builds)
+        self.tests.guide = Guide(self.built, self.solution, self.request, self.samples, self.builds)
         failure = None
         try:
             failure = self.search_until(deadline, lambda: False)
@@ -260,8 +266,6 @@ class _Stress:
         unedited: Candidate | None = None,
         origin: str = "",
     ) -> Failure:
-        if self.tests.guide:
-            self.tests.guide.builds.close()  # they would slow it
         if own_inputs.are_needed(built) and found.result.verdict != Verdict.JE:
             known = [found.input] if found.request and not found.edited else []
             built = built._replace(layout=self.own_inputs(known).layout)
@@ -303,27 +307,29 @@ class _Stress:
         filter_report.tell(self.context, self.built, self.tests.filtered, distinct)
         if failure:
             return failure
-        coverage.require_checked_answers(self.built, self.tests)
-        coverage.try_the_checker(self.context, self.built, self.tests)
+        gaps.require_checked_answers(self.built, self.tests)
+        gaps.try_the_checker(self.context, self.built, self.tests)
         return None
 
     def shrink(self, path: Path) -> Failure | None:
         input = tidy_input(files.read(path))
         self.prepare()
-        cold = self.built.started(Start.COLD)
-        if reason := self.context.pool.call(refusal, cold, input, self.subtask):
+        built, subtask = self.built, self.budget.subtask
+        if reason := self.context.pool.call(admit, built, input, "given", subtask).complaint:
             raise ConfigError(f"{shown(path)} is not a valid input: {reason}")
-        test, found = self.context.executor.call(
-            jobs.judge_input, cold, self.solution, input, Allowance(cold.program_time), EXCERPT
+        found, run = self.context.executor.call(
+            judge_cold, built, self.solution, input, Allowance(built.program_time), EXCERPT
         )
-        self.tally.add(test)
-        self.reference = ReferenceBudget(max(1.0, 2 * (test.reference.cpu or 0)))
+        self.tally.add(
+            TestSummary(run, found.result.checked, found.result.cpu, found.result.memory)
+        )
+        self.reference = ReferenceBudget(max(1.0, 2 * (run.cpu or 0)))
         if found.result.verdict == Verdict.JE:
             raise ProblemError(found.result.message).during(shown(path))
         if found.result.verdict == Verdict.AC:
-            if test.reference.gave_up_after:
+            if run.gave_up_after:
                 raise ProblemError(
-                    f"{cold.reference} needs more than {cold.program_time:g} s for this "
+                    f"{built.reference} needs more than {built.program_time:g} s for this "
                     "input (program_time_limit), so the answer cannot be checked"
                 )
             return None
@@ -335,16 +341,18 @@ class _Stress:
             failure = self.stress() if path is None else self.shrink(path)
             if failure and not self.interrupted and not failure.shown_by:
                 test = Test("stress", failure.input, failure.answer, verbatim=True)
-                cold = self.built.started(Start.COLD)
-                result = with_failing_case(self.context, cold, self.solution, test, failure.result)
+                result = with_failing_case(
+                    self.context, self.built, self.solution, test, failure.result
+                )
                 failure = failure._replace(result=result)
         except (CompileError, ProblemError) as error:
             failure = Failure(verdict.of_error("", error))
         except KeyboardInterrupt:
             self.interrupted = True
+        self.builds.close()
         tally = self.tally
         if failure is None and tally.tests:
-            coverage.warn_of_gaps(self.context, self.built, self.tests)
+            gaps.warn_of_gaps(self.context, self.built, self.tests)
         return StressResult(
             problem=self.problem.name,
             caveats=self.problem.caveats,

@@ -7,21 +7,20 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.evaluate import EXCERPT
-from judge.engine.jury.programs import spec
 from judge.engine.jury.reference import Allowance, ReferenceBudget
+from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
 from judge.model.problem import Comparison, Problem
 from judge.model.results import Failure
 from judge.model.text import quote
 from judge.model.verdict import Verdict
-from judge.process.command import Start
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
+from judge.workflows.problem.instrumented import checked_request
+from judge.workflows.stress.candidate import Candidate, judge_cold
 from judge.workflows.stress.checked_build import CheckedBuild, writes_out_of_bounds
 from judge.workflows.stress.guide import Guide
-from judge.workflows.stress.inner_builds import checked_request
-from judge.workflows.stress.jobs import Candidate, judge_input
 from judge.workflows.stress.random_tests import RandomTests
 
 _SECONDS = 2.0  # for each way of answering
@@ -61,9 +60,9 @@ class SelfChecks(NamedTuple):
         return None
 
     def _checked_build(self, writes_only: bool = False) -> CheckedBuild | None:
-        request = checked_request(self.solution, writes_only)
+        request = checked_request(self.solution.request, writes_only)
         code = self.guide.builds.result(request, self.solution, self.built)
-        return code and CheckedBuild(self.context, self.built.started(Start.COLD), code)
+        return code and CheckedBuild(self.context, self.built, code)
 
     def _undefined_behaviour(self, build: CheckedBuild) -> Failure | None:
         """A write out of bounds is a failure, and anything else is a warning."""
@@ -112,10 +111,9 @@ class SelfChecks(NamedTuple):
             )
 
     def _saved_disagreement(self, built: BuiltProblem) -> Candidate | None:
-        cold, allowance = built.started(Start.COLD), Allowance(_SECONDS)
         for input in self.saved:
-            _, found = self.context.executor.call(
-                judge_input, cold, self.solution, input, allowance, EXCERPT
+            found, _ = self.context.executor.call(
+                judge_cold, built, self.solution, input, Allowance(_SECONDS), EXCERPT
             )
             if found.result.verdict == Verdict.WA:
                 return found
@@ -139,7 +137,7 @@ class SelfChecks(NamedTuple):
             )
             if not found or found.result.verdict != Verdict.WA:
                 return None
-            built = built._replace(kept_cold=tests.kept_cold)
+            built = built.distrusting(tests.distrusted)
             failure = self.shrink(built, solution, found, self.shrink_seconds)
         except ProblemError:  # its second opinion is not steady
             return None

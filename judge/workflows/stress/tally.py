@@ -1,6 +1,6 @@
 """What a stress test has covered so far, in constant memory."""
 
-from judge.workflows.stress.jobs import TestSummary
+from judge.workflows.stress.batch import TestSummary
 
 _EXACT = 1 << 14
 

@@ -46,5 +46,5 @@ def _sites(built: BuiltProblem, code: Executable, request: Request) -> set[int]:
         input, _ = passing_input(built, request)
     except ProblemError:
         return set()
-    trace = feedback.trace(built, code, input, confined=True) if input else None
+    trace = next(feedback.traces(built, code, [input], confined=True)) if input else None
     return set(map(feedback.site_of, trace.features)) if trace else set()

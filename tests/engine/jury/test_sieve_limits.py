@@ -4,7 +4,7 @@ import pytest
 
 import judge
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury import filtering, sieve
+from judge.engine.jury import admission, sieve
 from judge.engine.jury.reference import ReferenceRun, Size
 from judge.inputs.draws.request import Request
 from judge.model.problem import Description, Passage
@@ -35,8 +35,8 @@ def one_parent_each(built, input, allowance):
     for rows in trees(input):
         children = sorted(int(child) for row in rows for child in row if child != b"0")
         if children != list(range(2, len(rows) + 1)):
-            return filtering.Ruling("no tree")
-    return filtering.Ruling()
+            return admission.Ruling("no tree")
+    return admission.Ruling()
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_a_case_grows_and_no_step_makes_a_huge_input(forest, monkeypatch):
         return made
 
     monkeypatch.setattr(sieve, "regenerate", measured)
-    monkeypatch.setattr(filtering, "ruling", one_parent_each)
+    monkeypatch.setattr(admission, "ruling", one_parent_each)
     sifter = sieve.Sieve(forest)
     inputs = [passed.input for seed in range(4) for passed in sifter.inputs(Request(seed, 20))]
     assert max(len(rows) for input in inputs for rows in trees(input)) >= 7
@@ -61,15 +61,15 @@ def test_a_case_grows_and_no_step_makes_a_huge_input(forest, monkeypatch):
 
 
 def test_growth_stops_at_the_deadline(forest, monkeypatch):
-    monkeypatch.setattr(filtering, "ruling", one_parent_each)
+    monkeypatch.setattr(admission, "ruling", one_parent_each)
     sifter = sieve.Sieve(forest, deadline=0)
     list(sifter.inputs(Request(1, 20)))
     assert sifter.counts.drawn and not sifter.counts.edits
 
 
 def test_a_reference_that_times_out_is_not_asked_again_and_again(forest, monkeypatch):
-    slow = filtering.Ruling(unanswered=ReferenceRun(0, Size(1, 1), gave_up_after=2))
-    monkeypatch.setattr(filtering, "ruling", lambda *_: slow)
+    slow = admission.Ruling(unanswered=ReferenceRun(0, Size(1, 1), gave_up_after=2))
+    monkeypatch.setattr(admission, "ruling", lambda *_: slow)
     sifter = sieve.Sieve(forest)
     assert sifter.one(Request(1, 20)) is None
     assert sifter.counts.undecided < 10

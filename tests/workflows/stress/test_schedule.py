@@ -3,7 +3,7 @@
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.reference import ReferenceRun, Size
 from judge.inputs.draws.request import Request, size_for
-from judge.workflows.stress import jobs
+from judge.workflows.stress import batch
 from judge.workflows.stress.schedule import Schedule
 
 
@@ -14,7 +14,7 @@ def planned(length_of, tests, checked=True, fingerprint=lambda request: request.
         for request in schedule.rest_of_round(built, len(requests)):
             run = ReferenceRun(fingerprint(request), Size(length_of(request.size), 1))
             schedule.add(
-                jobs.TestSummary(run, checked or request.size is not None, 0, 0, size=request.size)
+                batch.TestSummary(run, checked or request.size is not None, 0, 0, size=request.size)
             )
             requests.append(request)
     return [request.size for request in requests]

@@ -16,12 +16,11 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock
 
-from judge.engine.screen import Fallback
 from judge.engine.workers import worker
 from judge.engine.workers.cluster import modules
 from judge.model.errors import CompileError, ConfigError, JudgeError
 from judge.model.problem import Test
-from judge.model.results import TestResult
+from judge.model.results import Fallback, TestResult
 from judge.process import confine
 from judge.process.command import Hidden
 from judge.programs import build, observation

@@ -20,7 +20,7 @@ from judge.checking.decision import ACCEPT, Decision
 from judge.checking.dialogue import Session
 from judge.checking.protocols import Files
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury.checker import decide
+from judge.engine.referee.checker import decide
 from judge.engine.referee.referee import Runs
 from judge.model.problem import Test
 from judge.model.results import Execution, Usage

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.engine.jury import validator
-from judge.engine.jury.programs import spec
+from judge.engine.problem_programs import spec
 from judge.engine.workers.pool import Pool
 from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
@@ -18,6 +18,7 @@ from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.author.verify import jobs
 from judge.workflows.context import Context
+from judge.workflows.judging.queue import finish_all
 from judge.workflows.judging.solution_run import SolutionRun
 from judge.workflows.judging.test_plan import planned_tests
 from judge.workflows.judging.testset import TestSet
@@ -181,11 +182,15 @@ class _Audit:
     def solutions(self) -> Conclusion:
         if not self.problem.solutions:
             return None, "none are listed"
-        for solution, compiled in zip(self.listed, self.prepared.solutions):
-            tests = with_included_files(self.problem, solution, self.tests)
-            self.results.append(
-                SolutionRun(self.context, self.built, solution, compiled).result(tests)
+        runs = [
+            (
+                SolutionRun(self.context, self.built, solution, compiled),
+                with_included_files(self.problem, solution, self.tests),
             )
+            for solution, compiled in zip(self.listed, self.prepared.solutions)
+        ]
+        list(finish_all(self.context, runs))
+        self.results = [run.result(tests) for run, tests in runs]
         faults = []
         for result in self.results:
             failure = result.first_failure

@@ -11,11 +11,11 @@ from judge.checking.decision import Decision
 from judge.checking.reader import NUMBER, Reader
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.jury import reference
-from judge.engine.jury.checker import check
 from judge.engine.jury.generator import generate
-from judge.engine.jury.programs import call, input_reader, run, spec
+from judge.engine.problem_programs import call, input_reader, run, spec
+from judge.engine.referee.checker import check
+from judge.engine.referee.live import LiveRuns
 from judge.engine.referee.referee import referee
-from judge.engine.referee.runs import LiveRuns
 from judge.engine.referee.transcript import Speaker, Transcript
 from judge.engine.workers import worker
 from judge.engine.workers.watchdog import working_on

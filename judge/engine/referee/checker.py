@@ -9,7 +9,7 @@ from judge.checking import compare, protocols
 from judge.checking.decision import ACCEPT, Decision, from_return, from_returned_score, rejected
 from judge.checking.reader import Reader, jury_reader
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury.programs import call, failure, input_reader, run
+from judge.engine.problem_programs import call, failure, input_reader, run
 from judge.model.errors import ProblemError, Reject
 from judge.model.problem import Comparison, Test
 from judge.model.results import Execution

@@ -1,0 +1,23 @@
+"""A solution's runs on this machine, in each form that the referee can ask for."""
+
+from contextlib import AbstractContextManager
+
+from judge.checking.decision import Decision
+from judge.checking.dialogue import Session
+from judge.checking.protocols import Files
+from judge.engine.built_problem import Program
+from judge.engine.referee.runs import ProcessRuns
+
+
+class LiveRuns(ProcessRuns):
+    """Most problems have no interactor, so the code for dialogues is loaded when one begins."""
+
+    def with_program(self, interactor: Program, files: Files) -> Decision:
+        from judge.engine.referee.interactor_program import converse
+
+        return converse(self, interactor, files)
+
+    def with_function(self) -> AbstractContextManager[Session]:
+        from judge.engine.referee.interactor_function import launch
+
+        return launch(self)

@@ -1,0 +1,70 @@
+"""The traced and the checked builds of C and C++ programs, made beside a search."""
+
+import contextlib
+
+from judge.engine.built_problem import BuiltProblem
+from judge.model.errors import JudgeError
+from judge.programs import build, recipe
+from judge.programs.executable import BuildRequest, Executable
+from judge.workflows.context import Context
+from judge.workflows.problem.builds import Builds
+from judge.workflows.problem.hidden_files import without_hidden
+
+# It goes on after undefined behaviour, to see what follows. The library's own checks are off, as
+# they do not tell a write from a read.
+_CHECKED = ("-O0", "-g1", "-w", "-fsanitize-recover=undefined", "-U_GLIBCXX_DEBUG")
+_VECTOR_SIZES = "-D_GLIBCXX_SANITIZE_VECTOR"
+# A bad read ends the program before a write that follows it, even the write of `a[n]++`.
+_WRITES_ONLY = "--param=asan-instrument-reads=0"
+
+
+def traced_request(code: Executable) -> BuildRequest | None:
+    is_c = code.language.family == "c" and code.runtime == "native"
+    return code.request._replace(traced=True) if is_c else None
+
+
+def checked_request(usual: BuildRequest, writes_only: bool = False) -> BuildRequest | None:
+    source = usual.source
+    try:
+        if usual.sanitize or recipe.language_of(source, usual.languages).family != "c":
+            return None
+    except JudgeError:  # the usual build will report it
+        return None
+    scope = _WRITES_ONLY if writes_only else _VECTOR_SIZES
+    source = source._replace(flags=(*source.flags, *_CHECKED, scope))
+    return usual._replace(source=source, sanitize=True)
+
+
+class InstrumentedBuilds:
+    """Each method takes None for a build that a program cannot have."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._builds = Builds(context, keep_going=True, background=True)
+
+    def begin(self, request: BuildRequest | None) -> None:
+        self._builds.add([request] if request else [])
+
+    def is_ready(self, request: BuildRequest | None) -> bool:
+        return request is None or request in self._builds.collect()
+
+    def result(
+        self, request: BuildRequest | None, usual: Executable, built: BuiltProblem
+    ) -> Executable | None:
+        """Waits for it. None if it cannot be built, or the source is no longer that of `usual`."""
+        if request is None:
+            return None
+        context, cache = self._context, self._context.cache
+        made = without_hidden(context, self._builds.result(request), built.hidden)
+        if not isinstance(made, Executable):
+            kind = "traced" if request.traced else "checked"
+            context.detail(f"there is no {kind} build of {usual.path.name}, as it does not compile")
+            return None
+        with contextlib.suppress(JudgeError):
+            current = build.find(recipe.plan(usual.request, cache), cache)
+            if current and current.key == usual.key:
+                return made
+        return None
+
+    def close(self) -> None:
+        self._builds.close()

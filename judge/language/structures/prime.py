@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import gcd, prod
 
+from judge.inputs.primes import is_prime
 from judge.language.algebra import variable
 from judge.language.columns import listed
 from judge.language.generate.attempt import Attempt
@@ -15,11 +15,6 @@ from judge.language.structures.base import Structure
 from judge.language.structures.distinct import Distinct
 from judge.language.table import Table
 from judge.language.validate.violations import Violation
-
-# With these bases the Miller-Rabin test is exact up to 3 * 10^24.
-_BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
-_FEW_BASES_BELOW = 3_215_031_751  # the first four are enough
-_PRODUCT = prod(_BASES)
 
 
 class Prime(Structure):
@@ -64,25 +59,3 @@ class Prime(Structure):
 def _first_prime(start: int, stop: int, step: int) -> int:
     """The first in that range, or else `stop`."""
     return next(filter(is_prime, range(start, stop, step)), stop)
-
-
-def is_prime(n: int) -> bool:
-    return n in _BASES if n < 2 or gcd(n, _PRODUCT) > 1 else _passes(n)
-
-
-@lru_cache(maxsize=1 << 18)
-def _passes(n: int) -> bool:
-    odd, halvings = n - 1, 0
-    while odd % 2 == 0:
-        odd, halvings = odd // 2, halvings + 1
-    for base in _BASES[:4] if n < _FEW_BASES_BELOW else _BASES:
-        power = pow(base, odd, n)
-        if power == 1:
-            continue
-        for _ in range(halvings):
-            if power == n - 1:
-                break
-            power = power * power % n
-        else:
-            return False
-    return True

@@ -8,7 +8,7 @@ from itertools import islice
 from math import isqrt
 
 from judge.inputs.draws.shapes import periodic
-from judge.language.structures.prime import is_prime
+from judge.inputs.primes import is_prime
 
 _DIFFERENT = 1000  # so that remembering answers does not help; more would take long to find
 _LEAST = 1000  # below this, any method is quick

@@ -10,7 +10,6 @@ import sys
 from judge import cli
 from judge.engine import feedback
 from judge.programs.tracing import source
-from judge.workflows.profile import work
 from judge.workflows.stress import exhaustion, guide, self_checks
 
 FIRST_DISTANCE = 32  # among a feature's details, as engine/feedback.py describes them
@@ -57,16 +56,8 @@ def checked_build():
     self_checks.SelfChecks.failure = lambda _: None
 
 
-def uncounted(solution):
-    return None
-
-
-def work_counts():
-    work.counting = uncounted
-
-
 FEEDBACK = (branches, comparisons, constants, all_feedback)
-PARTS = (*FEEDBACK, smallest_inputs, checked_build, work_counts)
+PARTS = (*FEEDBACK, smallest_inputs, checked_build)
 
 if __name__ == "__main__":
     for name in sys.argv.pop(1).split("+"):

@@ -17,7 +17,7 @@ from judge.model.problem import Test
 from judge.model.results import Basis, TestResult
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
-from judge.workflows.profile import scaling, work
+from judge.workflows.profile import scaling
 
 _SEEDS = 8  # to try for an input of a given size that has the generator's layout
 _FILTERED_SEEDS = 20  # or for one that passes the filter
@@ -31,7 +31,6 @@ class Timed(NamedTuple):
     seconds: float  # that the whole job took
     basis: Basis
     vetted: bool = True  # by the validator and the filter, so it may be shown
-    work: float = 0  # if it was counted
 
 
 def measure(built: BuiltProblem, solution: Executable, input: bytes) -> TestResult:
@@ -121,10 +120,9 @@ def candidate(
     parent: Choices | None,
     edits: Sequence[Edit],
     record: float,
-    counter: Executable | None,
 ) -> Timed | None:
     """A fresh input, or an edited one; None if the edits give nothing valid. `record` is the time
-    to beat or, with a `counter`, the work."""
+    to beat."""
     began = time.monotonic()
     if parent is None:
         input, choices = scaling.recorded(built, request)
@@ -137,12 +135,9 @@ def candidate(
                 return None
             input, choices = made
     edited = parent is not None or request.replay is not None
-    result = _steady(built, solution, input, 0.0 if counter else record)
-    done = 0.0
-    if counter and result.verdict == Verdict.AC:
-        done = work.count(built, counter, input)
+    result = _steady(built, solution, input, record)
     # Validating costs as much as generating, so it is kept for the inputs that will be shown.
-    vetted = result.verdict != Verdict.AC or (done if counter else result.cpu) > record
+    vetted = result.verdict != Verdict.AC or result.cpu > record
     if vetted:
         if edited and misshapen(built, input):
             return None
@@ -153,7 +148,7 @@ def candidate(
         if _filtered(built, input):
             return None
     seconds = time.monotonic() - began
-    return Timed(input, choices, result, seconds, _basis(built, edited), vetted, done)
+    return Timed(input, choices, result, seconds, _basis(built, edited), vetted)
 
 
 def output(built: BuiltProblem, solution: Executable, input: bytes) -> bytes | None:

@@ -18,7 +18,7 @@ from judge.workflows.problem.options import Options
 from judge.workflows.problem.prepare import prepare
 from judge.workflows.problem.target import Target, require_generator
 from judge.workflows.problem.time_limit import with_time_limit
-from judge.workflows.profile import growth, jobs, scaling, work
+from judge.workflows.profile import growth, jobs, scaling
 from judge.workflows.profile.result import ProfileResult, Worst
 from judge.workflows.profile.sizes import SizeSeries, Subject
 from judge.workflows.profile.worst_case import Search
@@ -70,11 +70,7 @@ def profile(
     try:
         series.measure(began + seconds)
         if not series.failure and not series.stopped:
-            building = time.monotonic()
-            context.progress("Building", detail=f"{solution.path.name}, to count its work")
-            counter = context.pool.call(work.counting, solution)
-            began += time.monotonic() - building  # the budget is for after building
-            search = Search(subject, series, counter)
+            search = Search(subject, series)
             search.run(began + seconds)
     except KeyboardInterrupt:
         result = result._replace(interrupted=True)

@@ -1,20 +1,18 @@
 """Small inputs on which edits are tried first, since one of full size takes up to a second."""
 
-import math
 import random
 from typing import NamedTuple
 
 from judge.inputs.draws.request import Request
 from judge.inputs.edits import patterns
 from judge.inputs.edits.patterns import Edit, StreamRoles
-from judge.programs.executable import Executable
 from judge.workflows.profile.jobs import Timed
 
 Edits = tuple[Edit, ...]
 
 _KEPT = 4
 _MOST_EDITS = 24
-_CLEARLY = 1.25  # times the record, for edits to be worth making at full size
+_CLEARLY = 1.25  # times the slowest so far, for edits to be worth making at full size
 _UNUSUAL = 2.0  # or, for those of the opening, times the cost of a uniform input
 
 
@@ -26,26 +24,17 @@ class Lead(NamedTuple):
 
 
 class Scouts:
-    """Edits of one uniform input. Their cost is the work that `counter` reports, or else time."""
+    """Edits of one uniform input."""
 
-    def __init__(
-        self,
-        request: Request,
-        uniform: Timed,
-        roles: StreamRoles,
-        counter: Executable | None,
-    ) -> None:
+    def __init__(self, request: Request, uniform: Timed, roles: StreamRoles) -> None:
         self.request, self.choices, self.roles = request, uniform.choices, roles
-        self.opening, self.counter = patterns.opening(uniform.choices, roles), counter
-        self.usual = self.record = max(self._cost(uniform), 1e-4)
+        self.opening = patterns.opening(uniform.choices, roles)
+        self.usual = self.slowest = max(uniform.result.cpu, 1e-4)
         self.kept: dict[float, Edits] = {self.usual: ()}
-
-    def _cost(self, timed: Timed) -> float:
-        return timed.work if self.counter else timed.result.cpu
 
     def propose(self, source: random.Random) -> tuple[Edits, float]:
         """The next edits, and the cost that they must beat."""
-        bar = self.record * _CLEARLY
+        bar = self.slowest * _CLEARLY
         if (edits := next(self.opening, None)) is not None:
             # What is worst on a small input need not be on a large one, so these only have to
             # stand out from a uniform input.
@@ -60,16 +49,11 @@ class Scouts:
         costs = list(self.kept)
         return self.kept[max(costs) if source.random() < 0.6 else source.choice(costs)]
 
-    def take(self, edits: Edits, timed: Timed, bar: float) -> Lead | None:
-        cost = self._cost(timed)
-        if cost == math.inf:  # no later count could beat it, so it is no record
-            return Lead(cost, edits)
-        if cost in self.kept:  # the very same work: these edits add nothing
-            return None
+    def take(self, edits: Edits, cost: float, bar: float) -> Lead | None:
         self.kept[cost] = edits
         if len(self.kept) > _KEPT:
             del self.kept[min(self.kept)]
         if cost <= bar:
             return None
-        self.record = max(self.record, cost)
+        self.slowest = max(self.slowest, cost)
         return Lead(cost / self.usual, edits)

@@ -1,13 +1,11 @@
 """The search for the input that a solution is slowest on.
 
-Inputs of full size take turns with two kinds of scout: tiny ones whose work is counted, and larger
-ones that are timed, since a count misses the work of libraries. Inputs of full size are the edits
-that slowed a scout down, the generator's shapes, and edits and crosses of the slowest so far.
+Inputs of full size take turns with scouts. They are the edits that slowed a scout down, the
+generator's shapes, and edits and crosses of the slowest so far.
 """
 
 import contextlib
 import itertools
-import math
 import random
 import time
 from collections import deque
@@ -22,8 +20,6 @@ from judge.inputs.edits.patterns import Choices, Edit, StreamRoles
 from judge.model.errors import ProblemError
 from judge.model.units import show_time
 from judge.model.verdict import Verdict
-from judge.programs.executable import Executable
-from judge.workflows.profile import work
 from judge.workflows.profile.jobs import Timed, candidate
 from judge.workflows.profile.result import Worst
 from judge.workflows.profile.scouts import Edits, Lead, Scouts
@@ -32,12 +28,10 @@ from judge.workflows.profile.sizes import SizeSeries, Subject
 _EDITED = "an edited input"
 _KEPT = 4
 _FIRST_SHAPES = 8
-_TIMED_BYTES = 400_000
-_TIMED_RATIO = 5  # a timed scout is at least this many times shorter than the largest input
-_LEAST_TIMED = 64
-_COUNTED_BYTES = 30_000
-_COUNTED_SECONDS = 0.005  # of a counted scout's uniform run, beyond twice start-up
-_FULL_SHARE = 1.5  # seconds at full size for each one that a kind of scout gets
+_SCOUT_BYTES = 400_000
+_SCOUT_RATIO = 5  # a scout is at least this many times shorter than the largest input
+_LEAST_SCOUT = 64  # the size below which no edit shows in a time
+_FULL_SHARE = 1.5  # seconds at full size for each one that the scouts get
 _STRONG = 4  # a lead with this gain goes before all else
 
 
@@ -65,9 +59,7 @@ class _Member(NamedTuple):
 
 
 class Search:
-    def __init__(
-        self, subject: Subject, series: SizeSeries, counter: Executable | None = None
-    ) -> None:
+    def __init__(self, subject: Subject, series: SizeSeries) -> None:
         self.subject, self.source = subject, random.Random(subject.seed)
         self.tried = 0
         self.worst: Worst | None = None
@@ -80,9 +72,9 @@ class Search:
         self.full: _Plan | None = None
         self.opening: Iterator[list[Edit]] = iter(())  # of the edits that no scout can try
         if series.passed:
-            self._start(series.passed, counter)
+            self._start(series.passed)
 
-    def _start(self, passed: dict[int, Timed], counter: Executable | None) -> None:
+    def _start(self, passed: dict[int, Timed]) -> None:
         scale, largest = self.subject.scale, passed[max(passed)]
         size = max(passed, key=lambda size: passed[size].result.cpu)
         slowest, origin = passed[size], f"a random input with n = {size:,}"
@@ -92,36 +84,21 @@ class Search:
         self._keep(self.full, largest)
         if scale.single:
             self.leads.append(Lead(_STRONG, tuple(Edit(n, "greatest") for n in scale.single)))
-        if counter and scale.by != "seed":
-            self._add_counted_scouts(passed, counter)
         roles = self._roles(largest.choices)
         # A scout has as many edges as vertices, which is too few for a grid.
         opening = list(patterns.grids(largest.choices, roles))
-        room = min(_TIMED_BYTES, len(largest.input) / _TIMED_RATIO)
+        room = min(_SCOUT_BYTES, len(largest.input) / _SCOUT_RATIO)
         size = max((n for n, timed in passed.items() if len(timed.input) <= room), default=0)
-        if scale.by == "seed" or size < _LEAST_TIMED:
+        if scale.by == "seed" or size < _LEAST_SCOUT:
             opening += patterns.opening(largest.choices, roles)
         else:
-            self._add_scouts(size, passed[size], None)
-            # No count sees these, and on a scout they take less time than starting Python.
+            uniform = passed[size]
+            scouts = Scouts(self._request(size), uniform, self._roles(uniform.choices))
+            self.turns.append(_Turn(scouts, 1.0, uniform.seconds))
+            # On a scout these take less time than starting Python.
             if self.subject.solution.language.family == "python":
                 opening += patterns.attacks(largest.choices, roles, patterns.AGAINST_PYTHON)
         self.opening = iter(opening)
-
-    def _add_counted_scouts(self, passed: dict[int, Timed], counter: Executable) -> None:
-        context, built, _, _, _ = self.subject
-        brief = 2 * min(timed.result.cpu for timed in passed.values()) + _COUNTED_SECONDS
-        cheap = (
-            n for n, t in passed.items() if len(t.input) < _COUNTED_BYTES and t.result.cpu < brief
-        )
-        if size := max(cheap, default=0):
-            done = context.pool.call(work.count, built, counter, passed[size].input)
-            if 0 < done < math.inf:
-                self._add_scouts(size, passed[size]._replace(work=done), counter)
-
-    def _add_scouts(self, size: int, uniform: Timed, counter: Executable | None) -> None:
-        scouts = Scouts(self._request(size), uniform, self._roles(uniform.choices), counter)
-        self.turns.append(_Turn(scouts, 1.0, uniform.seconds))
 
     def _request(self, size: int) -> Request:
         return self.subject.scale.request(test_seed(self.subject.seed, 0), size)
@@ -199,8 +176,7 @@ class Search:
         def arguments() -> Iterator[tuple[object, ...]]:
             for turn, plan, bar in self._plans(deadline):
                 waiting.append((turn, plan, bar))
-                counter = turn.scouts.counter if turn.scouts else None
-                yield built, solution, plan.request, plan.parent, plan.edits, bar, counter
+                yield built, solution, plan.request, plan.parent, plan.edits, bar
 
         while True:
             waiting.clear()
@@ -230,7 +206,7 @@ class Search:
             self.worst = Worst(result, timed.input, _origin(plan), basis=timed.basis)
         if not turn.scouts:
             self._keep(plan, timed)
-        elif lead := turn.scouts.take(plan.edits, timed, bar):
+        elif lead := turn.scouts.take(plan.edits, result.cpu, bar):
             self.leads.append(lead)
         return failed
 

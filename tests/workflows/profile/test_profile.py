@@ -201,29 +201,3 @@ def test_a_grid_is_tried_against_spfa(desk):
     graph = ("--input", "n m; m lines: u v w", "--constraints", bounds)
     result = desk.judge("profile", "my.c", *graph, "--for", "100s", "--seed", 1, "-j", 1)
     assert result.code == 1 and "on an input with a grid against SPFA" in result.out, result
-
-
-@pytest.mark.slow
-def test_the_search_climbs_by_counted_work(desk):
-    """Each list that is right adds a little work, far too little to time."""
-    desk.write(
-        "my.c",
-        """
-        #include <stdio.h>
-        int main(void) {
-            int n, x, steps = 0;
-            scanf("%d", &n);
-            for (int list = 0; list < 8; list++) {
-                int all = n == 8;
-                for (int i = 0; i < n; i++) scanf("%d", &x), all &= x == (list % 3 ? 99 : 1);
-                steps += all;
-            }
-            for (volatile int i = 0; i < 300 << steps; i++);
-            return steps == 8;
-        }
-        """,
-    )
-    layout = "n; " + "; ".join(f"{letter}[n]" for letter in "abcdefgh")
-    lists = ("--input", layout, "--constraints", "1 <= n <= 8; 1 <= a, b, c, d, e, f, g, h <= 99")
-    result = desk.judge("profile", "my.c", *lists, "--for", "100s", "--seed", 1, "--no-diagnose")
-    assert result.code == 1 and "RE" in result.out, result

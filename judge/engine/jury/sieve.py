@@ -17,6 +17,7 @@ from judge.engine.jury.validator import invalid
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import GeneratedInput, Request, test_seed
 from judge.inputs.edits import neighbours
+from judge.inputs.edits.counts import Effect
 from judge.model.errors import ProblemError
 from judge.model.results import FilterCounts
 
@@ -155,9 +156,9 @@ class Sieve:
             made = regenerate(maker, request)
             if not made or not made.record or made.text in seen or len(made.text) > _LARGE:
                 continue
-            gained = len(made.record.order) > len(record.order)
-            widened = may_widen and neighbours.widened(record, made.record)
-            if count is not None and not (gained or widened):
+            effect = Effect(record, made.record, len(made.text))
+            gained = effect.draws > 0
+            if count is not None and not (gained or (may_widen and effect.widened)):
                 not_counts.add(count)
                 continue
             if invalid(self.built, made.text, subtask):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import NamedTuple
 
 from judge.model.problem import Args
@@ -35,6 +36,42 @@ class Record(NamedTuple):
     lows: Streams
     highs: Streams
     order: list[str]
+
+    @property
+    def sites(self) -> list[str]:
+        """The places that drew something."""
+        return [site for site, values in self.values.items() if values]
+
+    def ends(self, site: str) -> tuple[int, int]:
+        return min(self.lows[site]), max(self.highs[site])
+
+    def with_streams(self, other: Record, sites: list[str]) -> Record:
+        """Those of `other` at these places, each with its ranges."""
+        values, lows, highs = (
+            ours | {site: theirs[site] for site in sites}
+            for ours, theirs in zip(self[:3], other[:3])
+        )
+        return Record(values, lows, highs, self.order)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Most streams have one range, and sending it for each value would triple the cost."""
+        return Record, (self.values, _packed(self.lows), _packed(self.highs), self.order)
+
+
+class _Repeated(NamedTuple):
+    """Is unpickled as the list itself."""
+
+    values: list[int]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return operator.mul, (self.values[:1], len(self.values))
+
+
+def _packed(bounds: Streams) -> dict[str, list[int] | _Repeated]:
+    return {
+        site: _Repeated(each) if each == each[:1] * len(each) else each
+        for site, each in bounds.items()
+    }
 
 
 class StreamKind(NamedTuple):

@@ -7,76 +7,64 @@ most of all when a new value is a copy of one that the input has already.
 import random
 
 from judge.inputs.draws.request import Record, Streams
+from judge.inputs.edits import counts
+from judge.inputs.edits.editor import Editor
 
-_SPARE = 4  # values at each stream's end, for whatever a greater count asks for
-_GREATEST_COUNT = 10**7  # a value with a higher bound is no count
+_SPARE = 4  # values at each stream's end, beyond half its length
 
 
 def raisable(record: Record) -> list[str]:
     """The streams whose last value may be a count or a bound. Raising it shows if it is."""
-    return [
-        site
-        for site, values in record.values.items()
-        if values and 0 <= values[-1] < record.highs[site][-1] and values[-1] <= len(record.order)
-    ]
+    last = {site: record.values[site][-1] for site in record.sites}
+    return [s for s, v in last.items() if counts.could_be(record, v) and v < record.highs[s][-1]]
 
 
 def longer(record: Record, count: str, source: random.Random) -> Streams:
     """Raises the last value of `count`. Some old row may come to name the new one, as a parent
     names its child."""
-    streams = _with_spare_values(record, source)
-    old = record.values[count][-1]
-    streams[count][len(record.values[count]) - 1] = old + 1
-    indexes = [site for site, highs in record.highs.items() if highs and highs[-1] == old]
+    editor, old = Editor(record), record.values[count][-1]
+    _pad(editor, record, source)
+    editor.add(count, len(record.values[count]) - 1, 1)
+    indexes = [site for site in record.sites if record.highs[site][-1] == old]
     if indexes and source.random() < 0.4:
         site = source.choice(indexes)
         length = len(record.values[site])
         if source.random() < 0.5:  # the new row then names nothing itself
             for other in indexes:
-                streams[other][len(record.values[other])] = record.lows[other][-1]
-        streams[site][source.randrange(max(0, length - max(old, 1)), length)] = old + 1
-    return streams
-
-
-def widened(before: Record, after: Record) -> bool:
-    """Whether some value has more room, as the ends of an edge have when there is a new vertex."""
-    return any(
-        highs and before.highs.get(site) and highs[-1] > before.highs[site][-1]
-        for site, highs in after.highs.items()
-    )
+                editor.put(other, len(record.values[other]), record.lows[other][-1:])
+        editor.put(site, source.randrange(max(0, length - max(old, 1)), length), [old + 1])
+    return editor.replay()
 
 
 def changed(record: Record, source: random.Random) -> Streams:
     """Changes one value, swaps two rows, or leaves a stream to be drawn afresh."""
-    streams = _with_spare_values(record, source)
-    site = source.choice(record.order)
+    editor, site = Editor(record), source.choice(record.order)
     length = len(record.values[site])
     first, second = source.randrange(length), source.randrange(length)
     kind = source.random()
     if kind < 0.6 or length == 1:
-        streams[site][first] = _value(record, site, source)
+        editor.put(site, first, [_value(record, site, counts.guess(record), source)])
     elif kind < 0.9:
-        for other, values in streams.items():
-            if len(record.values[other]) == length:
-                values[first], values[second] = values[second], values[first]
+        editor.swap_rows(editor.table(site), first, second)
     else:
-        del streams[site]
-    return streams
+        editor.redraw(site)
+    _pad(editor, record, source)
+    return editor.replay()
 
 
-def _with_spare_values(record: Record, source: random.Random) -> Streams:
-    return {
-        site: [*values, *(_value(record, site, source) for _ in range(_SPARE + len(values) // 2))]
-        for site, values in record.values.items()
-        if values
-    }
+def _pad(editor: Editor, record: Record, source: random.Random) -> None:
+    most = counts.guess(record)
+    for site, values in record.values.items():
+        if values:
+            spare = range(_SPARE + len(values) // 2)
+            editor.pad(site, (_value(record, site, most, source) for _ in spare))
+        else:
+            editor.redraw(site)
 
 
-def _value(record: Record, site: str, source: random.Random) -> int:
+def _value(record: Record, site: str, most: dict[str, int], source: random.Random) -> int:
     low, high = record.lows[site][-1], record.highs[site][-1]
-    greatest = max(record.values[site])
-    if high <= _GREATEST_COUNT and 0 <= greatest <= len(record.order):
-        high = max(low, min(high, 2 * greatest + 4))  # a count must not make the input huge
+    high = max(low, min(high, most.get(site, high)))
     kind = source.random()
     if kind < 0.15 or high - low < 4:
         return source.randint(low, high)

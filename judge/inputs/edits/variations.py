@@ -11,11 +11,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from judge.inputs.draws.request import Record, StreamKind, Streams
-from judge.inputs.draws.shapes import periodic
 from judge.inputs.draws.tape import simplest
+from judge.inputs.edits import counts
+from judge.inputs.edits.editor import Editor
 
 _LONGEST = 200  # that a count is made
-_GREATEST_COUNT = 10**7  # a value with a higher bound is no count
 
 
 class Hints(NamedTuple):
@@ -34,9 +34,10 @@ def varied(
     source: random.Random,
 ) -> Streams:
     """`comparisons` are those that the programs made on it, and `other` is one to borrow from."""
-    edit = _Edit(record, comparisons, other, hints, source)
+    edit = _Variation(record, comparisons, other, hints, source)
     moves = [edit.set_one] * 5 + [edit.nudge] * 3 + [edit.resize] * 2
-    moves += [edit.fill, edit.swap_rows, edit.delete_row, edit.repeat_row, edit.redraw, edit.borrow]
+    moves += [edit.fill, edit.swap_rows, edit.delete_row, edit.repeat_row]
+    moves += [edit.editor.redraw, edit.borrow]
     moves += [edit.match_operand] * 5 if comparisons else []
     moves += [edit.spell] * 2 if hints.strings and edit.alphabets else []
     for _ in range(source.choice((1, 1, 1, 2, 2, 4))):
@@ -44,7 +45,7 @@ def varied(
     return edit.result()
 
 
-class _Edit:
+class _Variation:
     def __init__(
         self,
         record: Record,
@@ -55,26 +56,19 @@ class _Edit:
     ) -> None:
         self.record, self.comparisons, self.other = record, comparisons, other
         self.hints, self.source = hints, source
-        self.streams = {site: list(values) for site, values in record.values.items()}
-        self.sites = [site for site, values in self.streams.items() if values]
-        self.afresh: set[str] = set()
-        self.counts = {site: most for site in self.sites if (most := self._most_as_count(site))}
+        self.editor, self.sites = Editor(record), record.sites
+        self.streams = self.editor.streams
+        most = {site: min(value, _LONGEST) for site, value in counts.guess(record).items()}
+        most |= {site: kind.most_as_count for site, kind in hints.streams.items()}
+        self.counts = {site: most[site] for site in self.sites if most.get(site)}
         known = (site for site in self.sites if site in hints.streams)
         self.alphabets = {site: word for site in known if (word := hints.streams[site].alphabet)}
-
-    def _most_as_count(self, site: str) -> int:
-        if site in self.hints.streams:
-            return self.hints.streams[site].most_as_count
-        values, record = self.record.values[site], self.record
-        small = 0 <= max(values) <= len(record.order) and max(record.highs[site]) <= _GREATEST_COUNT
-        return min(2 * max(values) + 4, _LONGEST) if small else 0
 
     def result(self) -> Streams:
         """With spare values, for whatever a greater count asks for."""
         grown = False
         for site, most in self.counts.items():
-            most = max(most, *self.record.values[site])
-            self.streams[site] = [min(value, most) for value in self.streams[site]]
+            self.editor.cap(site, max(most, *self.record.values[site]))
             grown |= sum(self.streams[site]) > sum(self.record.values[site])
         style = self.source.random()
         for site in self.sites if grown else ():
@@ -82,26 +76,20 @@ class _Edit:
             if site in self.counts and len(values) == 1:
                 continue
             if style < 0.3:
-                values += values[-1:] * (2 * _LONGEST)
+                self.editor.pad(site, values[-1:] * (2 * _LONGEST))
             elif style < 0.5:
-                self.streams[site] = periodic(values, len(values) + 2 * _LONGEST)
+                self.editor.cycle(site, len(values) + 2 * _LONGEST)
             elif style < 0.8:
-                values += self.source.choices(values, k=2 * _LONGEST)
+                self.editor.pad(site, self.source.choices(values, k=2 * _LONGEST))
             elif site not in self.counts:
-                self.afresh.add(site)
-        return {site: values for site, values in self.streams.items() if site not in self.afresh}
+                self.editor.redraw(site)
+        return self.editor.replay()
 
     def _index(self, site: str) -> int:
         return self.source.randrange(len(self.streams[site]))
 
-    def _rows(self, site: str) -> list[list[int]]:
-        """The streams that seem to be columns of one table with this one."""
-        length = len(self.streams[site])
-        return [self.streams[one] for one in self.sites if len(self.streams[one]) == length]
-
     def _value(self, site: str) -> int:
-        source, record = self.source, self.record
-        low, high = min(record.lows[site]), max(record.highs[site])
+        source, (low, high) = self.source, self.record.ends(site)
         high = min(high, max(low, self.counts.get(site, high)))
         kind, off = source.random(), source.choice((0, 0, 0, 0, -1, 1))
         if high - low < 8 or kind < 0.1:
@@ -137,17 +125,19 @@ class _Edit:
         )
 
     def set_one(self, site: str) -> None:
-        self.streams[site][self._index(site)] = self._value(site)
+        value = self._value(site)
+        self.editor.put(site, self._index(site), [value])
 
     def nudge(self, site: str) -> None:
         values, at = self.streams[site], self._index(site)
         step = self.source.randint(0, abs(values[at]) >> self.source.randrange(8)) or 1
-        values[at] += self.source.choice((-1, 1, -2, 2, -step, step))
+        self.editor.add(site, at, self.source.choice((-1, 1, -2, 2, -step, step)))
 
     def resize(self, site: str) -> None:
         site = self.source.choice([*self.counts] or [site])
         values, at = self.streams[site], self._index(site)
-        values[at] = self.source.choice((values[at] + 1, 2 * values[at], self._value(site)))
+        value = self.source.choice((values[at] + 1, 2 * values[at], self._value(site)))
+        self.editor.put(site, at, [value])
 
     def fill(self, site: str) -> None:
         values = self.streams[site]
@@ -155,42 +145,33 @@ class _Edit:
         start, end = (0, len(values)) if self.source.random() < 0.5 else (start, end + 1)
         value = self._value(site)
         if self.source.random() < 0.25:
-            values[start:end] = sorted(values[start:end], reverse=value % 2 == 0)
+            self.editor.put(site, start, sorted(values[start:end], reverse=value % 2 == 0))
         elif site not in self.counts:
-            values[start:end] = [value] * (end - start)
+            self.editor.put(site, start, [value] * (end - start))
 
     def swap_rows(self, site: str) -> None:
-        first, second = self._index(site), self._index(site)
-        for values in self._rows(site):
-            values[first], values[second] = values[second], values[first]
+        self.editor.swap_rows(self.editor.table(site), self._index(site), self._index(site))
 
-    def _change_count(self, length: int, step: int) -> None:
-        """Of a table that had this length: a tree has one edge fewer than its count."""
-        fitting = [s for s in self.counts if self.streams[s] in ([length], [length + 1])]
-        if fitting:
-            self.streams[self.source.choice(fitting)][0] += step
+    def _change_count(self, rows: int, step: int) -> None:
+        if fitting := counts.of_table(self.streams, self.counts, rows):
+            self.editor.add(self.source.choice(fitting), 0, step)
 
     def delete_row(self, site: str) -> None:
         at, length = self._index(site), len(self.streams[site])
         if length > 1:
-            for values in self._rows(site):
-                del values[at]
+            self.editor.delete_row(self.editor.table(site), at)
             self._change_count(length, -1)
 
     def repeat_row(self, site: str) -> None:
         at, to, length = self._index(site), self._index(site), len(self.streams[site])
         if site not in self.counts:
-            for values in self._rows(site) if length > 1 else [self.streams[site]]:
-                values.insert(to, values[at])
+            self.editor.repeat_row(self.editor.table(site) if length > 1 else [site], at, to)
             self._change_count(length, 1)
-
-    def redraw(self, site: str) -> None:
-        self.afresh.add(site)
 
     def borrow(self, site: str) -> None:
         if theirs := self.other.values.get(site):
             at = self._index(site)
-            self.streams[site][at : at + len(theirs)] = theirs[: len(self.streams[site]) - at]
+            self.editor.put(site, at, theirs[: len(self.streams[site]) - at])
 
     def match_operand(self, site: str) -> None:
         """Where one side of a comparison is in the input, puts the other there. Otherwise it moves
@@ -201,15 +182,12 @@ class _Edit:
             holders = [one for one in self.sites if self._stored(one, old) in self.streams[one]]
             if holders:
                 site = source.choice(holders)
-                values, old, new = (
-                    self.streams[site],
-                    self._stored(site, old),
-                    self._stored(site, new),
-                )
-                at = source.choice([at for at, value in enumerate(values) if value == old])
-                values[at] = new + source.choice((0, 0, 0, -1, 1))
+                old, new = self._stored(site, old), self._stored(site, new)
+                places = [at for at, value in enumerate(self.streams[site]) if value == old]
+                at = source.choice(places)
+                self.editor.put(site, at, [new + source.choice((0, 0, 0, -1, 1))])
                 return
-        self.streams[site][self._index(site)] += new - old
+        self.editor.add(site, self._index(site), new - old)
 
     def _stored(self, site: str, value: int) -> int:
         """A letter is stored as its place in the alphabet."""
@@ -221,8 +199,7 @@ class _Edit:
         site, word = self.source.choice([*self.alphabets]), self.source.choice(self.hints.strings)
         letters = [self.alphabets[site].find(letter) for letter in word]
         if min(letters) >= 0:
-            values, at = self.streams[site], self._index(site)
-            length = len(values)
+            at, length = self._index(site), len(self.streams[site])
             start, end = self.source.choice(((at, at), (at, at + len(word)), (0, length), (0, 0)))
-            values[start:end] = letters
-            self._change_count(length, len(values) - length)
+            self.editor.splice(site, start, end, letters)
+            self._change_count(length, len(self.streams[site]) - length)

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 
 from judge.inputs.draws.request import GeneratedInput, Record, Streams
 from judge.inputs.draws.tape import simplest
+from judge.inputs.edits import counts
+from judge.inputs.edits.editor import Editor
 from judge.inputs.shrink.spans import Span, spans
 
 # From streams to replay and a seed; None if nothing came of them.
@@ -75,8 +77,7 @@ class _Shrinker:
         return True
 
     def replaced(self, site: str, start: int, values: list[int]) -> Streams:
-        stream = self.record.values[site]
-        return {**self.record.values, site: stream[:start] + values + stream[start + len(values) :]}
+        return Editor(self.record).put(site, start, values).replay()
 
     def draws(self, site: str) -> Iterator[int]:
         """Indexes into a stream that changes meanwhile."""
@@ -106,10 +107,9 @@ class _Shrinker:
         stream = self.record.values.get(site, [])
         if index >= len(stream) or stream[index] <= self.record.lows[site][index]:
             return None
-        generated = self.render(self.replaced(site, index, [stream[index] - 1]), 0)
-        if generated and generated.record and len(generated.record.order) < len(self.record.order):
-            return generated.record
-        return None
+        value = stream[index] - 1
+        effect = counts.probe(self.record, site, index, value, lambda edit: self.render(edit, 0))
+        return effect.after if effect and effect.draws < 0 else None
 
     def shorten(self, site: str, index: int) -> bool:
         """Whether the value is a count."""
@@ -224,13 +224,13 @@ class _Shrinker:
     def guess_smaller(self, most: int) -> bool:
         """No edit of this input is smaller, but another input of a lower count may be."""
         record, chance = self.record, self.random.random
-        counts = [
+        lowerable = [
             (site, index)
             for site in sorted(self.count_sites & record.values.keys())
             for index, value in enumerate(record.values[site])
             if value > record.lows[site][index]
         ]
-        if not counts or len(record.order) > _SMALL_RECORD:
+        if not lowerable or len(record.order) > _SMALL_RECORD:
             return False
         for _ in range(min(most, _GUESSES_A_DRAW * len(record.order))):
             style, streams = chance(), {}
@@ -246,7 +246,7 @@ class _Shrinker:
                         self.nudged(*draw) if chance() < 0.4 else draw[0] for draw in ranges
                     ]
             for site, index in self.random.sample(
-                counts, 1 if chance() < 0.7 else min(2, len(counts))
+                lowerable, 1 if chance() < 0.7 else min(2, len(lowerable))
             ):
                 streams[site] = list(streams.get(site, record.values[site]))
                 streams[site][index] -= 1 if chance() < 0.7 else self.random.randint(2, 4)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.inputs.draws.request import Record, Streams
+from judge.inputs.edits.editor import Editor
 
 _NOBODY = -1
 
@@ -50,9 +51,9 @@ class Span(NamedTuple):
         return self._edited(gone, vertex, min(ends))
 
     def _edited(self, gone: dict[str, range], deleted: range, heir: int | None) -> Streams:
-        streams = dict(self.record.values)
+        editor = Editor(self.record)
         for site, owners in self.owners.items():
-            start, values = self.starts[site], streams[site]
+            start, values = self.starts[site], self.record.values[site]
             end, lost = start + len(owners), gone[site]
             kept = [value for value, owner in zip(values[start:end], owners) if owner not in lost]
             if heir is not None and site in self.pointers:
@@ -61,10 +62,8 @@ class Span(NamedTuple):
                 kept = [
                     v if v < low else v - len(deleted) if v >= high else heir + base for v in kept
                 ]
-            streams[site] = values[:start] + kept + values[end:]
-        counts = streams[self.site] = list(streams[self.site])
-        counts[self.position] -= len(deleted)
-        return streams
+            editor.splice(site, start, end, kept)
+        return editor.add(self.site, self.position, -len(deleted)).replay()
 
 
 def spans(record: Record, site: str, index: int, lowered: Record) -> Iterator[Span]:

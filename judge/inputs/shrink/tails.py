@@ -4,13 +4,13 @@ A run of operations usually goes wrong early, and recording or generating all of
 So the counts are found in a small input, and the shortest prefixes are tried first.
 """
 
-from collections.abc import Iterator
-
 from judge.inputs.draws.request import GeneratedInput, Streams
+from judge.inputs.edits import counts
 from judge.inputs.shrink.choices import Fails, Render
 
 _SMALL_SEED = 1  # any seed but 0 gives a small input
-_PROBE = 16  # elements
+_BASE = 8  # vertices, say, which leave room for a long list of edges
+_LONG = 16  # elements
 
 
 def cut(text: bytes, known: Streams, render: Render, fails: Fails) -> GeneratedInput | None:
@@ -18,28 +18,24 @@ def cut(text: bytes, known: Streams, render: Render, fails: Fails) -> GeneratedI
 
     `known` need not hold all the choices of `text`: its seed draws the others as it did before.
     """
-    counts = list(_counts(render))
+    lists = _counts_of_long_lists(render)
     # All at once are the cheapest to try. Then each alone, from the last, as operations come last.
-    groups = [counts] if counts else []
-    if len(counts) > 1:
-        groups += ([site] for site in reversed(counts))
+    groups = [lists] if lists else []
+    if len(lists) > 1:
+        groups += ([site] for site in reversed(lists))
     for sites in groups:
         if generated := _shortest_prefix(text, known, sites, render, fails):
             return generated
     return None
 
 
-def _counts(render: Render) -> Iterator[str]:
-    """The places where a greater first value makes for that many more draws."""
+def _counts_of_long_lists(render: Render) -> list[str]:
     small = render({}, _SMALL_SEED)
     if small is None or small.record is None:
-        return
+        return []
     record = small.record
-    for site, stream in record.values.items():
-        if stream and stream[0] + _PROBE <= record.highs[site][0]:
-            longer = render({**record.values, site: [stream[0] + _PROBE, *stream[1:]]}, _SMALL_SEED)
-            if longer and longer.record and len(longer.record.order) >= len(record.order) + _PROBE:
-                yield site
+    found = counts.find(record, record.sites, _BASE, lambda edit: render(edit, _SMALL_SEED))
+    return [site for site, rise, effect in found if min(rise, effect.draws) >= _LONG]
 
 
 def _shortest_prefix(

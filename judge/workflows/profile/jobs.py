@@ -9,9 +9,9 @@ from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import filtering, validator
 from judge.engine.jury.generator import ensure_valid, misshapen
 from judge.engine.referee.runs import LiveRuns
-from judge.inputs.draws.request import Request
+from judge.inputs.draws.request import Record, Request
 from judge.inputs.edits import patterns
-from judge.inputs.edits.patterns import Choices, Edit
+from judge.inputs.edits.patterns import Edit
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import Basis, TestResult
@@ -26,7 +26,7 @@ _NOISE = 4  # a run this many times slower than another is so for a reason
 
 class Timed(NamedTuple):
     input: bytes
-    choices: Choices
+    record: Record
     result: TestResult
     seconds: float  # that the whole job took
     basis: Basis
@@ -48,11 +48,13 @@ def least(first: TestResult, second: TestResult) -> TestResult:
 
 
 def _steady(
-    built: BuiltProblem, solution: Executable, input: bytes, record: float = 0.0
+    built: BuiltProblem, solution: Executable, input: bytes, to_beat: float = 0.0
 ) -> TestResult:
-    """A time that noise could have carried past the record or the limit is taken twice."""
+    """A time that noise could have carried past `to_beat` or the limit is taken twice."""
     result, limits = measure(built, solution, input), solution.limits(built.limits)
-    doubtful = record < result.cpu < _NOISE * record or limits.time < result.cpu < limits.kill_time
+    doubtful = (
+        to_beat < result.cpu < _NOISE * to_beat or limits.time < result.cpu < limits.kill_time
+    )
     if doubtful and result.verdict in (Verdict.AC, Verdict.TLE):
         return least(result, measure(built, solution, input))
     return result
@@ -77,25 +79,25 @@ def at_size(
 ) -> Timed:
     began = time.monotonic()
     request = scale.request(seed, size)
-    input, choices = scaling.uniform(built, scale, seed, size)
+    input, record = scaling.uniform(built, scale, seed, size)
     edited = scale.by != "seed"
     if misshapen(built, input) or _invalid(built, input, request) or _filtered(built, input):
-        input, choices = _as_drawn(built, request)
+        input, record = _as_drawn(built, request)
         edited = request.replay is not None
     result = _steady(built, solution, input)
-    return Timed(input, choices, result, time.monotonic() - began, _basis(built, edited))
+    return Timed(input, record, result, time.monotonic() - began, _basis(built, edited))
 
 
-def _as_drawn(built: BuiltProblem, request: Request) -> tuple[bytes, Choices]:
+def _as_drawn(built: BuiltProblem, request: Request) -> tuple[bytes, Record]:
     """With no edit but the request's own, to its counts."""
     filtered = False
     for further in range(_FILTERED_SEEDS if built.filter else _SEEDS):
-        input, choices = scaling.recorded(built, request._replace(seed=request.seed + further))
+        input, record = scaling.recorded(built, request._replace(seed=request.seed + further))
         if request.replay is None or not misshapen(built, input):
             ensure_valid(built, request, input)
             ruling = filtering.ruling(built, input)
             if ruling.passes:
-                return input, choices
+                return input, record
             if ruling.unanswered:
                 raise ProblemError(
                     f"{built.filter} is too slow to filter large inputs; give the filter a file "
@@ -117,27 +119,26 @@ def candidate(
     built: BuiltProblem,
     solution: Executable,
     request: Request,
-    parent: Choices | None,
+    parent: Record | None,
     edits: Sequence[Edit],
-    record: float,
+    to_beat: float,
 ) -> Timed | None:
-    """A fresh input, or an edited one; None if the edits give nothing valid. `record` is the time
-    to beat."""
+    """A fresh input, or an edited one; None if the edits give nothing valid."""
     began = time.monotonic()
     if parent is None:
-        input, choices = scaling.recorded(built, request)
+        input, record = scaling.recorded(built, request)
     else:
         # Counts go first, since a pattern needs to know where its stream ends.
         resizes, rest = ([e for e in edits if e.resizes == wanted] for wanted in (True, False))
-        input, choices = b"", parent
+        input, record = b"", parent
         for stage in [resizes, rest] if resizes and rest else [list(edits)]:
-            if (made := scaling.replayed(built, request, patterns.edited(choices, stage))) is None:
+            if (made := scaling.replayed(built, request, patterns.edited(record, stage))) is None:
                 return None
-            input, choices = made
+            input, record = made
     edited = parent is not None or request.replay is not None
-    result = _steady(built, solution, input, record)
+    result = _steady(built, solution, input, to_beat)
     # Validating costs as much as generating, so it is kept for the inputs that will be shown.
-    vetted = result.verdict != Verdict.AC or result.cpu > record
+    vetted = result.verdict != Verdict.AC or result.cpu > to_beat
     if vetted:
         if edited and misshapen(built, input):
             return None
@@ -148,7 +149,7 @@ def candidate(
         if _filtered(built, input):
             return None
     seconds = time.monotonic() - began
-    return Timed(input, choices, result, seconds, _basis(built, edited), vetted)
+    return Timed(input, record, result, seconds, _basis(built, edited), vetted)
 
 
 def output(built: BuiltProblem, solution: Executable, input: bytes) -> bytes | None:

@@ -8,12 +8,10 @@ from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.generator import generate, regenerate
 from judge.engine.jury.programs import spec
 from judge.engine.workers.watchdog import working_on
-from judge.inputs.draws.request import GeneratedInput, Request, Streams
-from judge.inputs.edits import patterns
-from judge.inputs.edits.patterns import Choices
+from judge.inputs.draws.request import GeneratedInput, Record, Request, Streams
+from judge.inputs.edits import counts, patterns
 from judge.programs.functions import Function
 
-_PROBE = 24  # a size that costs nothing, and is long enough to show what grows with it
 _PROBES = 8
 _FIRST_DRAWS = 12
 _ROUNDS = 3
@@ -38,21 +36,21 @@ class Scale(NamedTuple):
         return request._replace(size=size, exact=size is not None) if self.by == "size" else request
 
 
-def recorded(built: BuiltProblem, request: Request) -> tuple[bytes, Choices]:
+def recorded(built: BuiltProblem, request: Request) -> tuple[bytes, Record]:
     with working_on(request.origin):
         return _unpacked(generate(built, request._replace(record=True)))
 
 
-def replayed(
-    built: BuiltProblem, request: Request, choices: Choices
-) -> tuple[bytes, Choices] | None:
+def replayed(built: BuiltProblem, request: Request, replay: Streams) -> tuple[bytes, Record] | None:
     """None: the generator cannot cope with these choices."""
-    generated = regenerate(built, request._replace(replay=patterns.replay_of(choices)))
+    generated = regenerate(built, request._replace(replay=replay))
     return _unpacked(generated) if generated else None
 
 
-def _unpacked(generated: GeneratedInput) -> tuple[bytes, Choices]:
-    return generated.text, patterns.choices_of(generated.record) if generated.record else {}
+def _unpacked(generated: GeneratedInput) -> tuple[bytes, Record]:
+    """Without the order of the draws, which no pattern needs and every job would have to send."""
+    record = generated.record or Record({}, {}, {}, [])
+    return generated.text, record._replace(order=[])
 
 
 def discover(built: BuiltProblem, base: Request) -> Scale:
@@ -63,14 +61,17 @@ def discover(built: BuiltProblem, base: Request) -> Scale:
     else:
         largest = 0
     if largest or built.generator is None:
-        return Scale("size", base, largest, _counts(built, base, min(largest, _PROBE)))
+        small = base._replace(size=min(largest, counts.PROBE), exact=True)
+        records = [recorded(built, small._replace(seed=base.seed + n))[1] for n in range(_PROBES)]
+        return Scale("size", base, largest, counts.fixed_by_size(records))
     return (_by_choices(built, base) if built.takes_size else None) or Scale("seed", base)
 
 
 def _largest_size(built: BuiltProblem, base: Request) -> int:
     """The greatest bound of an `rng.size`; 0 if there is none."""
-    full, choices = recorded(built, base)
-    highs = sorted({0, *(s.ends[1] for s in choices.values() if s.ends[1] in s.values)})
+    full, record = recorded(built, base)
+    bounds = {site: record.ends(site)[1] for site in record.sites}
+    highs = sorted({0, *(high for site, high in bounds.items() if high in record.values[site])})
     highs = highs[highs.index(0) :]
 
     def beyond(high: int) -> bool:
@@ -80,88 +81,55 @@ def _largest_size(built: BuiltProblem, base: Request) -> int:
     return highs[bisect.bisect_left(highs, True, key=beyond) - 1]
 
 
-def _counts(built: BuiltProblem, base: Request, size: int) -> frozenset[str]:
-    """At an exact size, counts are what is the same for every seed."""
-    seen: dict[str, list[list[int]]] = {}
-    for seed in range(_PROBES):
-        request = base._replace(seed=base.seed + seed, size=size, exact=True)
-        for name, stream in recorded(built, request)[1].items():
-            seen.setdefault(name, []).append(stream.values)
-    return frozenset(name for name, all in seen.items() if all.count(all[0]) == len(all) > 2)
-
-
 def _by_choices(built: BuiltProblem, base: Request) -> Scale | None:
-    """A count is an early choice that makes the input longer by at least as much as it rises."""
+    """By the early counts that are drawn once. One that repeats another is a number of cases."""
     small = base._replace(size=3, small_draws=True)
-
-    def made(replay: Streams) -> tuple[bytes, Choices]:
-        generated = regenerate(built, small._replace(replay=replay))
-        return _unpacked(generated) if generated else (b"", {})
-
-    def draws(choices: Choices, name: str) -> int:
-        return len(choices[name].values) if name in choices else 0
-
     first = recorded(built, small)[1]
-    held: Streams = {}
-    grown: dict[str, tuple[Choices, Choices]] = {}
-    for name in list(first)[:_FIRST_DRAWS]:
-        (text, before) = made(held)
-        low = max(1, first[name].ends[0])
-        if draws(before, name) != 1 or not text:
-            continue
-        fewer, before = made({**held, name: [low]})
-        more, after = made({**held, name: [low + _PROBE]})
-        rise = after[name].values[0] - low if name in after else 0
-        if fewer and rise >= 4 and len(more) - len(fewer) >= rise:
-            held[name], grown[name] = [low], (before, after)
-    single = [
-        name
-        for name, (before, after) in grown.items()
-        if any(draws(after, other) > draws(before, other) for other in grown)
-    ]
-    sizes = tuple(name for name in grown if name not in single)
+    found = counts.find(
+        first,
+        first.sites[:_FIRST_DRAWS],
+        1,
+        lambda replay: regenerate(built, small._replace(replay=replay)),
+    )
+    grown = {site: effect for site, _, effect in found if len(effect.before.values[site]) == 1}
+    single = [site for site, effect in grown.items() if effect.lengthened & grown.keys()]
+    sizes = tuple(site for site in grown if site not in single)
     if not sizes:
         return None
     # One count's bound may depend on another, so the bounds are read with all at their greatest.
     scale = Scale("choices", base, 1 << 62, frozenset(grown), sizes, tuple(single))
-    choices = recorded(built, scale.request(base.seed, None))[1]
-    return scale._replace(largest=max(choices[n].values[0] for n in sizes if n in choices))
+    values = recorded(built, scale.request(base.seed, None))[1].values
+    return scale._replace(largest=max(values[site][0] for site in sizes if values.get(site)))
 
 
-def uniform(
-    built: BuiltProblem, scale: Scale, seed: int, size: int | None
-) -> tuple[bytes, Choices]:
+def uniform(built: BuiltProblem, scale: Scale, seed: int, size: int | None) -> tuple[bytes, Record]:
     """Shapes differ from size to size, and would be taken for growth."""
     request = scale.request(seed, size)
-    text, choices = recorded(built, request)
+    text, record = recorded(built, request)
     if scale.by == "seed":
-        return text, choices
+        return text, record
     # A script has no shapes, though a number that it draws once may matter as much.
     shaped = built.generator is None or isinstance(built.generator.code, Function)
-    done: Choices = {}
+    done: dict[str, tuple[list[int], list[int]]] = {}  # the ranges that each was drawn for
     for _ in range(_ROUNDS):
         stale = {
-            name: stream._replace(values=_typical(name, stream, seed))
-            for name, stream in choices.items()
-            if name not in scale.counts
-            and (shaped or len(stream.values) == 1)
-            and not _same_room(stream, done.get(name))
+            site: _typical(record, site, seed)
+            for site in record.sites
+            if site not in scale.counts
+            and (shaped or len(record.values[site]) == 1)
+            and done.get(site) != (record.lows[site], record.highs[site])
         }
-        if not stale or (again := replayed(built, request, choices | stale)) is None:
+        if not stale:
             break
-        done |= stale
-        text, choices = again
-    return text, choices
+        replay = patterns.cycled(record._replace(values=record.values | stale))
+        if (again := replayed(built, request, replay)) is None:
+            break
+        done |= {site: (record.lows[site], record.highs[site]) for site in stale}
+        text, record = again
+    return text, record
 
 
-def _typical(name: str, stream: patterns.Stream, seed: int) -> list[int]:
-    if len(stream.values) == 1:
-        return [(sum(stream.ends) + 1) // 2]
-    return patterns.uniform(stream, random.Random(f"{seed} {name}"))
-
-
-def _same_room(stream: patterns.Stream, before: patterns.Stream | None) -> bool:
-    return before is not None and (len(stream.values), *stream[1:]) == (
-        len(before.values),
-        *before[1:],
-    )
+def _typical(record: Record, site: str, seed: int) -> list[int]:
+    if len(record.values[site]) == 1:
+        return [(sum(record.ends(site)) + 1) // 2]
+    return patterns.uniform(record, site, random.Random(f"{seed} {site}"))

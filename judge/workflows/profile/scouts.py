@@ -4,9 +4,10 @@ import random
 from typing import NamedTuple
 
 from judge.inputs.draws.request import Request
-from judge.inputs.edits import patterns
-from judge.inputs.edits.patterns import Edit, StreamRoles
+from judge.inputs.edits.patterns import Edit
+from judge.workflows.profile import proposals
 from judge.workflows.profile.jobs import Timed
+from judge.workflows.profile.proposals import StreamRoles
 
 Edits = tuple[Edit, ...]
 
@@ -27,8 +28,8 @@ class Scouts:
     """Edits of one uniform input."""
 
     def __init__(self, request: Request, uniform: Timed, roles: StreamRoles) -> None:
-        self.request, self.choices, self.roles = request, uniform.choices, roles
-        self.opening = patterns.opening(uniform.choices, roles)
+        self.request, self.record, self.roles = request, uniform.record, roles
+        self.opening = proposals.opening(uniform.record, roles)
         self.usual = self.slowest = max(uniform.result.cpu, 1e-4)
         self.kept: dict[float, Edits] = {self.usual: ()}
 
@@ -42,7 +43,7 @@ class Scouts:
         edits = list(self._parent(source)) if source.random() < 0.7 else []
         if source.random() < 0.15:
             edits += (edit for edit in self._parent(source) if source.random() < 0.5)
-        edits += patterns.random_edits(self.roles, source, may_grow=False)
+        edits += proposals.random_edits(self.roles, source, may_grow=False)
         return tuple(edits[-_MOST_EDITS:]), bar
 
     def _parent(self, source: random.Random) -> Edits:

@@ -14,13 +14,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from judge.engine.jury.programs import spec
-from judge.inputs.draws.request import Request, test_seed
+from judge.inputs.draws.request import Record, Request, test_seed
 from judge.inputs.edits import patterns
-from judge.inputs.edits.patterns import Choices, Edit, StreamRoles
+from judge.inputs.edits.patterns import Edit
 from judge.model.errors import ProblemError
 from judge.model.units import show_time
 from judge.model.verdict import Verdict
+from judge.workflows.profile import proposals
 from judge.workflows.profile.jobs import Timed, candidate
+from judge.workflows.profile.proposals import StreamRoles
 from judge.workflows.profile.result import Worst
 from judge.workflows.profile.scouts import Edits, Lead, Scouts
 from judge.workflows.profile.sizes import SizeSeries, Subject
@@ -48,14 +50,14 @@ class _Turn:
 class _Plan(NamedTuple):
     request: Request
     origin: str
-    parent: Choices | None = None
+    parent: Record | None = None
     edits: Edits = ()
 
 
 class _Member(NamedTuple):
     cpu: float
     request: Request
-    choices: Choices
+    record: Record
 
 
 class Search:
@@ -79,32 +81,32 @@ class Search:
         size = max(passed, key=lambda size: passed[size].result.cpu)
         slowest, origin = passed[size], f"a random input with n = {size:,}"
         self.worst = Worst(slowest.result, slowest.input, origin, basis=slowest.basis)
-        self.full = _Plan(self._request(max(passed)), _EDITED, largest.choices)
+        self.full = _Plan(self._request(max(passed)), _EDITED, largest.record)
         self.turns[0].cost = largest.seconds
         self._keep(self.full, largest)
         if scale.single:
             self.leads.append(Lead(_STRONG, tuple(Edit(n, "greatest") for n in scale.single)))
-        roles = self._roles(largest.choices)
+        roles = self._roles(largest.record)
         # A scout has as many edges as vertices, which is too few for a grid.
-        opening = list(patterns.grids(largest.choices, roles))
+        opening = list(proposals.grids(largest.record, roles))
         room = min(_SCOUT_BYTES, len(largest.input) / _SCOUT_RATIO)
         size = max((n for n, timed in passed.items() if len(timed.input) <= room), default=0)
         if scale.by == "seed" or size < _LEAST_SCOUT:
-            opening += patterns.opening(largest.choices, roles)
+            opening += proposals.opening(largest.record, roles)
         else:
             uniform = passed[size]
-            scouts = Scouts(self._request(size), uniform, self._roles(uniform.choices))
+            scouts = Scouts(self._request(size), uniform, self._roles(uniform.record))
             self.turns.append(_Turn(scouts, 1.0, uniform.seconds))
             # On a scout these take less time than starting Python.
             if self.subject.solution.language.family == "python":
-                opening += patterns.attacks(largest.choices, roles, patterns.AGAINST_PYTHON)
+                opening += proposals.attacks(largest.record, roles, patterns.AGAINST_PYTHON)
         self.opening = iter(opening)
 
     def _request(self, size: int) -> Request:
         return self.subject.scale.request(test_seed(self.subject.seed, 0), size)
 
-    def _roles(self, choices: Choices) -> StreamRoles:
-        return StreamRoles.of(choices, self.subject.scale.counts)
+    def _roles(self, record: Record) -> StreamRoles:
+        return StreamRoles.of(record, self.subject.scale.counts)
 
     def _shapes(self) -> Iterator[_Plan]:
         _, built, _, scale, seed = self.subject
@@ -139,15 +141,15 @@ class Search:
         if not self.kept or source.random() < (0.8 if self.drawn <= _FIRST_SHAPES else 0.3):
             return next(self.shapes)
         parent = self.kept[0] if source.random() < 0.6 else source.choice(self.kept)
-        choices, other = parent.choices, source.choice(self.kept).choices
-        edits = patterns.random_edits(self._roles(choices), source, may_grow=True)
+        record, other = parent.record, source.choice(self.kept).record
+        edits = proposals.random_edits(self._roles(record), source, may_grow=True)
         if not edits:
             return next(self.shapes)
-        if other is not choices and source.random() < 0.3:
-            choices = choices | {name: s for name, s in other.items() if source.random() < 0.5}
+        if other is not record and source.random() < 0.3:
+            record = record.with_streams(other, [s for s in other.sites if source.random() < 0.5])
             edits = []
         request = parent.request._replace(goal=None)
-        return _Plan(request, _EDITED, choices, tuple(edits))
+        return _Plan(request, _EDITED, record, tuple(edits))
 
     def _plans(self, deadline: float) -> Iterator[tuple[_Turn, _Plan, float]]:
         """Each with the cost that it must beat."""
@@ -159,12 +161,12 @@ class Search:
             turn.spent += turn.cost
             if scouts := turn.scouts:
                 edits, bar = scouts.propose(self.source)
-                yield turn, _Plan(scouts.request, _EDITED, scouts.choices, edits), bar
+                yield turn, _Plan(scouts.request, _EDITED, scouts.record, edits), bar
             else:
                 yield turn, self._full(), self.worst.result.cpu if self.worst else 0.0
 
     def _keep(self, plan: _Plan, timed: Timed) -> None:
-        member = _Member(timed.result.cpu, plan.request, timed.choices)
+        member = _Member(timed.result.cpu, plan.request, timed.record)
         self.kept = sorted([*self.kept, member], key=lambda member: -member.cpu)[:_KEPT]
 
     def run(self, deadline: float) -> None:
@@ -192,7 +194,7 @@ class Search:
                         context.progress("Worst case", done, deadline - began, detail)
                 return
             except ProblemError:
-                # A generator may loop for ever on edited choices, which is not its fault.
+                # A generator may loop for ever on edited record, which is not its fault.
                 if waiting[0][1].parent is None:
                     raise
 
@@ -212,5 +214,5 @@ class Search:
 
 
 def _origin(plan: _Plan) -> str:
-    attack = patterns.attack_among(plan.parent or {}, plan.edits)
+    attack = plan.parent and patterns.attack_among(plan.parent, plan.edits)
     return f"an input with {attack}" if attack else plan.origin

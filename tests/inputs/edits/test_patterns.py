@@ -2,17 +2,19 @@ import random
 
 import pytest
 
-from judge.inputs.draws.request import Request
+from judge.inputs.draws.request import Record, Request
 from judge.inputs.edits import patterns
 from judge.language import compile_description
 from judge.model.problem import Description, Passage
+from judge.workflows.profile import proposals
 
 
 @pytest.mark.parametrize("top", [9, 10**18, 10**400])
 def test_uniform_values_keep_to_ranges_of_any_width(top):
     for highs in (top, [top - at % 3 for at in range(50)]):
-        values = patterns.uniform(patterns.Stream([1] * 50, 1, highs), random.Random(1))
         bounds = highs if isinstance(highs, list) else [highs] * 50
+        record = Record({"a": [1] * 50}, {"a": [1] * 50}, {"a": bounds}, ["a"] * 50)
+        values = patterns.uniform(record, "a", random.Random(1))
         assert all(1 <= value <= high for value, high in zip(values, bounds, strict=True))
         assert min(values) < top // 2 < max(values)
 
@@ -36,19 +38,20 @@ EDGES = "2 <= n <= 150; 1 <= s <= n; 1 <= m <= 300; 1 <= w <= 1e9; "
 def test_every_attack_gives_a_valid_input(layout, constraints):
     spec = compile_description(Description(Passage(layout, "p"), (Passage(constraints, "p"),)))
     request = Request(1, spec.largest, exact=True, record=True)
-    choices = patterns.choices_of(spec.generate(request).record)
-    streams = patterns.StreamRoles.of(choices, {"n", "m", "q"})
-    grids = list(patterns.grids(choices, streams))
-    attacks = [e for e in patterns.opening(choices, streams) if patterns.attack_among(choices, e)]
+    record = spec.generate(request).record
+    streams = proposals.StreamRoles.of(record, {"n", "m", "q"})
+    grids = list(proposals.grids(record, streams))
+    attacks = [e for e in proposals.opening(record, streams) if patterns.attack_among(record, e)]
     assert len(attacks) >= 14 and bool(grids) == (layout == GRAPH)
     for edits in grids + attacks:
-        replay = patterns.replay_of(patterns.edited(choices, edits))
+        replay = patterns.edited(record, edits)
         spec.validate(spec.generate(request._replace(replay=replay)).text)
 
 
 def test_an_attack_is_named_only_if_it_shaped_the_input():
-    choices = {"a": patterns.Stream([1] * 9, 1, 10**9), "b": patterns.Stream([1] * 9, 1, 2)}
+    ones = {"a": [1] * 9, "b": [1] * 9}
+    record = Record(ones, ones, {"a": [10**9] * 9, "b": [2] * 9}, ["a", "b"] * 9)
     primes = patterns.Edit("a", "large primes")
-    assert patterns.attack_among(choices, [primes]) == "large primes"
-    assert patterns.attack_among(choices, [primes, patterns.Edit("a", "lowest")]) is None
-    assert patterns.attack_among(choices, [primes._replace(stream="b")]) is None
+    assert patterns.attack_among(record, [primes]) == "large primes"
+    assert patterns.attack_among(record, [primes, patterns.Edit("a", "lowest")]) is None
+    assert patterns.attack_among(record, [primes._replace(stream="b")]) is None

@@ -10,9 +10,7 @@ from judge.programs.cache import Cache, digest
 
 MARK = "JUDGE_RERUN=1"  # in the environment, it wakes the adapter of a native program
 _FOLDER = Path(__file__).parent.with_name("quickstart")
-_ADAPTER = [
-    _FOLDER / name for name in ["adapter.c", "calls.h", "messages.h", "snapshot.h", "state.h"]
-]
+_ADAPTER = [_FOLDER / "adapter.c", *sorted(_FOLDER.glob("*.h"))]
 _TRACER = Path(__file__).with_name("tracing") / "tracer.c"
 # So that the compiler adds no call of libc.
 _FLAGS = ("-O1", "-fPIC", "-ffreestanding", "-fno-stack-protector")

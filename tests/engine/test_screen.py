@@ -3,7 +3,7 @@
 import pytest
 
 import judge
-from judge.engine import screen
+from judge.quickstart import audit
 from judge.workflows.stress.minimize import Minimizer
 
 RIGHT = "input()\nprint(max(map(int, input().split())))\n"
@@ -45,7 +45,7 @@ def test_the_first_tests_are_run_cold(maxima):
 
 def test_later_audits_find_what_passes_only_in_a_quick_run(maxima, monkeypatch):
     maxima.write("my.py", QUICK + READ + "print(best + (not quick and n > 2))")
-    monkeypatch.setattr(screen, "_AUDIT_SHARE", 1)
+    monkeypatch.setattr(audit, "_SHARE", 1)
     monkeypatch.setattr(Minimizer, "shrink", lambda *_: None)
     result = stress(count=500)
     assert (result["failure"]["verdict"], result["failure"]["flaky"]) == ("WA", False)
@@ -119,22 +119,29 @@ def test_run_judges_all_again_once_a_fork_has_differed(maxima):
     assert verdicts() == ["AC"] * 8 + ["WA"] + ["AC"] * 3
 
 
-def test_a_quick_figure_includes_start_up_and_a_near_one_is_measured_cold():
-    from judge.model.problem import Limits
-    from judge.process.command import Start
-    from judge.programs.executable import Executable
+def test_an_audit_learns_what_starting_costs():
+    checked = audit.Audit()
+    cold, quick = audit.Observation("a", 0.25, 900), audit.Observation("a", 0.05, 100)
+    assert checked.run_both(lambda: cold, lambda: quick, lambda run: run) == (cold, False)
+    assert (checked.start_cpu, checked.start_memory) == (0.2, 800)
 
-    code, starts = Executable.of_command("x")._replace(key="figures"), []
 
-    def cpu_of(work):
-        def attempt(start):
-            starts.append(start)
-            return screen.Observed(None, True, 1, work + (0.25 if start == Start.COLD else 0))
+@pytest.mark.parametrize("cold, differs", [("aa", True), ("ac", False)], ids=["steady", "random"])
+def test_an_audit_blames_a_quick_start_only_if_cold_ones_agree(cold, differs):
+    outputs = iter(cold)
+    found = audit.Audit().run_both(
+        lambda: next(outputs), lambda: "b", lambda output: audit.Observation(output, 0, 0)
+    )
+    assert found == ("a", differs)
 
-        starts.clear()
-        return screen.screened("solution", code, Start.FORK, attempt, Limits(time=2)).cpu
 
-    cpu_of(0), cpu_of(0)
-    screen._audits["solution", "figures", Start.FORK].next_time = float("inf")
-    assert (cpu_of(0.5), starts) == (0.75, [Start.FORK])
-    assert (cpu_of(1), starts) == (1.25, [Start.FORK, Start.COLD])
+def test_a_quick_run_near_its_limit_is_measured_cold(maxima):
+    stored_tests(maxima)
+    hoard = "hoard = b'x' * (40 << 20) if n == 11 else b''\n"
+    maxima.write(
+        "my.py", QUICK + "n = int(input())\n" + hoard + "print(n + (n == 11 and not quick))"
+    )
+    tests = judge.run("my.py", jobs=1, diagnose=False, memory_limit="80MiB")["solutions"][0][
+        "tests"
+    ]
+    assert [test["name"] for test in tests if test["verdict"] != "AC"] == ["11"]

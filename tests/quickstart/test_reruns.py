@@ -12,6 +12,7 @@ from judge.process.host import Host
 from judge.programs import adapters, build, launcher
 from judge.programs.cache import Cache, default_folder
 from judge.programs.executable import BuildRequest
+from judge.quickstart.commands import with_adapter
 from judge.quickstart.reruns import Reruns
 
 FOLDER = Path(__file__).with_name("awkward")
@@ -50,14 +51,19 @@ LANGUAGES = [
 ]
 
 
+class OneByOne(Reruns):
+    def run(self, args, limits, input):
+        return next(iter(super().run([(args, input)], limits)), None)
+
+
 class Program:
     def __init__(self, host, cache, language):
         code = build.build(BuildRequest(Source(FOLDER / FILES[language], language)), cache, host)
         self.host, self.cold_command = host, code.command(LIMITS.memory)
-        self.command = adapters.rerun_command(code.runtime, self.cold_command, cache)
+        self.command = with_adapter(code.runtime, self.cold_command, cache)
 
     def reruns(self):
-        return Reruns(self.host, self.command)
+        return OneByOne(self.host, self.command)
 
     def cold(self, args, input):
         with self.host.slot(self.cold_command, LIMITS) as slot:
@@ -122,3 +128,15 @@ def test_it_is_one_process(program):
     for n in range(300):
         reruns.run(["x"], LIMITS, b"globals %d\n" % n)
     assert reruns._resident is first
+
+
+@pytest.mark.parametrize("language", LANGUAGES[:3])
+def test_runs_that_are_asked_for_at_once_end_at_one_that_is_stopped(program):
+    inputs = [b"globals 1\n", b"globals 2\n", b"spins 1\n", b"globals 3\n"]
+    reruns, executions = Reruns(program.host, program.command), []
+    while len(executions) < len(inputs):
+        calls = [(["x"], input) for input in inputs[len(executions) :]]
+        executions += reruns.run(calls, Limits(time=1))
+    assert [one.usage.stopped for one in executions] == [None, None, "time", None]
+    for at in (0, 1, 3):
+        assert executions[at].output == program.cold(["x"], inputs[at]).output

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury import admission
-from judge.engine.jury.generator import generate_valid, misshapen, regenerate
+from judge.engine.jury.admission import ALLOWANCE, Admission, admit, origin_of
+from judge.engine.jury.generator import generate, regenerate
 from judge.engine.jury.reference import Allowance, ReferenceRun
-from judge.engine.jury.validator import invalid
 from judge.engine.problem_programs import spec
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import GeneratedInput, Request, test_seed
 from judge.inputs.edits import neighbours
+from judge.inputs.edits.counts import Effect
 from judge.model.errors import ProblemError
 from judge.model.results import FilterCounts
 
@@ -31,7 +31,7 @@ _TIMEOUTS = 3  # of the reference as the filter, after which a test of a set is 
 class Passed(NamedTuple):
     request: Request
     input: bytes
-    answered: tuple[bytes, ReferenceRun] | None  # as in `Ruling`
+    admission: Admission
 
 
 class Sieve:
@@ -40,7 +40,7 @@ class Sieve:
     def __init__(
         self,
         built: BuiltProblem,
-        allowance: Allowance = admission.ALLOWANCE,
+        allowance: Allowance = ALLOWANCE,
         deadline: float = math.inf,
     ) -> None:
         self.built, self.allowance, self.deadline = built, allowance, deadline
@@ -76,36 +76,32 @@ class Sieve:
     def _fresh(self, request: Request) -> Passed | None:
         self.on_trial = b""
         try:
-            input = generate_valid(self.built, request)
+            with working_on(request.origin):
+                input = generate(self.built, request).text
         except ProblemError:
             if not request.small_draws:
                 raise
             return None  # a generator may count on its large ranges
-        passed = self._sifted(request, input)
+        admission = self._admitted(request, input)
+        if admission.refused_by == "validator":
+            return None
+        passed = Passed(request, input, admission) if admission.basis else None
         counts = FilterCounts(drawn=1, passed=int(passed is not None))
         if request.size is None and request.goal is None:
             counts = counts._replace(largest_drawn=1, largest_passed=counts.passed)
         self.counts = self.counts.plus(counts)
         return passed
 
-    def _sifted(self, request: Request, input: bytes) -> Passed | None:
-        built = self.built
-        doubtful = request.small_draws and not built.can_validate
-        if doubtful and misshapen(built, input):
-            return None
+    def _admitted(self, request: Request, input: bytes) -> Admission:
         self.on_trial = input
-        try:
-            with working_on(request.origin):
-                ruling = admission.ruling(built, input, self.allowance)
-        except ProblemError:
-            if doubtful:
-                return None
-            raise
-        if run := ruling.unanswered:
+        with working_on(request.origin):
+            origin = origin_of(request)
+            admission = admit(self.built, input, origin, request.subtask, self.allowance)
+        if run := admission.undecided:
             self.unanswered.append(run)
             self.allowance = self.allowance.after(run)
             self.counts = self.counts.plus(FilterCounts(undecided=1))
-        return Passed(request, input, ruling.answered) if ruling.passes else None
+        return admission
 
     def _from_smaller(self, wanted: Request) -> Iterator[Passed]:
         built, source = self.built, random.Random(wanted.seed)
@@ -132,7 +128,7 @@ class Sieve:
     def _grown(
         self, maker: BuiltProblem, wanted: Request, generated: GeneratedInput
     ) -> Iterator[Passed]:
-        source, subtask = random.Random(wanted.seed), self.built.subtask(wanted.subtask)
+        source = random.Random(wanted.seed)
         size = _LONGEST_GROWTH if wanted.size is None else min(wanted.size, _LONGEST_GROWTH)
         seen, lengthened = {generated.text}, 0
         not_counts: set[str] = set()
@@ -155,24 +151,28 @@ class Sieve:
             made = regenerate(maker, request)
             if not made or not made.record or made.text in seen or len(made.text) > _LARGE:
                 continue
-            gained = len(made.record.order) > len(record.order)
-            widened = may_widen and neighbours.widened(record, made.record)
-            if count is not None and not (gained or widened):
+            effect = Effect(record, made.record, len(made.text))
+            gained = effect.draws > 0
+            if count is not None and not (gained or (may_widen and effect.widened)):
                 not_counts.add(count)
                 continue
-            if invalid(self.built, made.text, subtask):
+            admission = self._admitted(request, made.text)
+            if admission.refused_by == "validator":
                 continue
             seen.add(made.text)
             self.counts = self.counts.plus(FilterCounts(edits=1))
-            if passed := self._sifted(request, made.text):
+            if admission.basis:
                 generated, lengthened = made, lengthened + int(gained)
                 self.counts = self.counts.plus(FilterCounts(grown=1))
-                yield passed
+                yield Passed(request, made.text, admission)
 
 
 def passing_input(built: BuiltProblem, request: Request) -> tuple[bytes | None, FilterCounts]:
     """A valid input for the request; None if the problem has a filter and nothing passed it."""
     if not built.filter:
-        return generate_valid(built, request), FilterCounts()
+        with working_on(request.origin):
+            input = generate(built, request).text
+            admit(built, input, "generated", request.subtask)
+        return input, FilterCounts()
     sieve = Sieve(built)
     return sieve.one(request), sieve.counts

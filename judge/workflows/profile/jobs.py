@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from judge.engine import evaluate
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury import admission, validator
-from judge.engine.jury.generator import ensure_valid, misshapen
+from judge.engine.jury.admission import Admission, Origin, admit, basis_of, origin_of
 from judge.engine.referee.live import LiveRuns
-from judge.inputs.draws.request import Request
+from judge.engine.workers.watchdog import working_on
+from judge.inputs.draws.request import Record, Request
 from judge.inputs.edits import patterns
-from judge.inputs.edits.patterns import Choices, Edit
+from judge.inputs.edits.patterns import Edit
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import Basis, TestResult
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
-from judge.workflows.profile import scaling, work
+from judge.workflows.profile import scaling
 
 _SEEDS = 8  # to try for an input of a given size that has the generator's layout
 _FILTERED_SEEDS = 20  # or for one that passes the filter
@@ -26,12 +26,11 @@ _NOISE = 4  # a run this many times slower than another is so for a reason
 
 class Timed(NamedTuple):
     input: bytes
-    choices: Choices
+    record: Record
     result: TestResult
     seconds: float  # that the whole job took
     basis: Basis
     vetted: bool = True  # by the validator and the filter, so it may be shown
-    work: float = 0  # if it was counted
 
 
 def measure(built: BuiltProblem, solution: Executable, input: bytes) -> TestResult:
@@ -49,28 +48,21 @@ def least(first: TestResult, second: TestResult) -> TestResult:
 
 
 def _steady(
-    built: BuiltProblem, solution: Executable, input: bytes, record: float = 0.0
+    built: BuiltProblem, solution: Executable, input: bytes, to_beat: float = 0.0
 ) -> TestResult:
-    """A time that noise could have carried past the record or the limit is taken twice."""
+    """A time that noise could have carried past `to_beat` or the limit is taken twice."""
     result, limits = measure(built, solution, input), solution.limits(built.limits)
-    doubtful = record < result.cpu < _NOISE * record or limits.time < result.cpu < limits.kill_time
+    doubtful = (
+        to_beat < result.cpu < _NOISE * to_beat or limits.time < result.cpu < limits.kill_time
+    )
     if doubtful and result.verdict in (Verdict.AC, Verdict.TLE):
         return least(result, measure(built, solution, input))
     return result
 
 
-def _invalid(built: BuiltProblem, input: bytes, request: Request) -> str | None:
-    if not built.generator and not built.validators:  # made from the description
-        return None
-    return validator.invalid(built, input, built.subtask(request.subtask))
-
-
-def _filtered(built: BuiltProblem, input: bytes) -> bool:
-    return not admission.ruling(built, input).passes
-
-
-def _basis(built: BuiltProblem, edited: bool) -> Basis:
-    return "validated" if built.can_validate else "edited" if edited else "generated"
+def _admitted(built: BuiltProblem, input: bytes, origin: Origin, request: Request) -> Admission:
+    with working_on(request.origin):
+        return admit(built, input, origin, request.subtask)
 
 
 def at_size(
@@ -78,31 +70,29 @@ def at_size(
 ) -> Timed:
     began = time.monotonic()
     request = scale.request(seed, size)
-    input, choices = scaling.uniform(built, scale, seed, size)
-    edited = scale.by != "seed"
-    if misshapen(built, input) or _invalid(built, input, request) or _filtered(built, input):
-        input, choices = _as_drawn(built, request)
-        edited = request.replay is not None
+    input, record = scaling.uniform(built, scale, seed, size)
+    origin: Origin = "generated" if scale.by == "seed" else "redrawn"
+    if not _admitted(built, input, origin, request).basis:
+        input, record = _as_drawn(built, request)
+        origin = origin_of(request)
     result = _steady(built, solution, input)
-    return Timed(input, choices, result, time.monotonic() - began, _basis(built, edited))
+    return Timed(input, record, result, time.monotonic() - began, basis_of(built, origin))
 
 
-def _as_drawn(built: BuiltProblem, request: Request) -> tuple[bytes, Choices]:
+def _as_drawn(built: BuiltProblem, request: Request) -> tuple[bytes, Record]:
     """With no edit but the request's own, to its counts."""
     filtered = False
     for further in range(_FILTERED_SEEDS if built.filter else _SEEDS):
-        input, choices = scaling.recorded(built, request._replace(seed=request.seed + further))
-        if request.replay is None or not misshapen(built, input):
-            ensure_valid(built, request, input)
-            ruling = admission.ruling(built, input)
-            if ruling.passes:
-                return input, choices
-            if ruling.unanswered:
-                raise ProblemError(
-                    f"{built.filter} is too slow to filter large inputs; give the filter a file "
-                    "of its own"
-                ).during(request.origin)
-            filtered = True
+        input, record = scaling.recorded(built, request._replace(seed=request.seed + further))
+        admission = _admitted(built, input, origin_of(request), request)
+        if admission.basis:
+            return input, record
+        if admission.undecided:
+            raise ProblemError(
+                f"{built.filter} is too slow to filter large inputs; give the filter a file of its "
+                "own"
+            ).during(request.origin)
+        filtered |= admission.refused_by == "filter"
     if filtered:
         raise ProblemError(
             f"{built.filter} passes no input of this size; to profile, state the promise in the "
@@ -118,42 +108,30 @@ def candidate(
     built: BuiltProblem,
     solution: Executable,
     request: Request,
-    parent: Choices | None,
+    parent: Record | None,
     edits: Sequence[Edit],
-    record: float,
-    counter: Executable | None,
+    to_beat: float,
 ) -> Timed | None:
-    """A fresh input, or an edited one; None if the edits give nothing valid. `record` is the time
-    to beat or, with a `counter`, the work."""
+    """A fresh input, or an edited one; None if the edits give nothing valid."""
     began = time.monotonic()
     if parent is None:
-        input, choices = scaling.recorded(built, request)
+        input, record = scaling.recorded(built, request)
     else:
         # Counts go first, since a pattern needs to know where its stream ends.
         resizes, rest = ([e for e in edits if e.resizes == wanted] for wanted in (True, False))
-        input, choices = b"", parent
+        input, record = b"", parent
         for stage in [resizes, rest] if resizes and rest else [list(edits)]:
-            if (made := scaling.replayed(built, request, patterns.edited(choices, stage))) is None:
+            if (made := scaling.replayed(built, request, patterns.edited(record, stage))) is None:
                 return None
-            input, choices = made
-    edited = parent is not None or request.replay is not None
-    result = _steady(built, solution, input, 0.0 if counter else record)
-    done = 0.0
-    if counter and result.verdict == Verdict.AC:
-        done = work.count(built, counter, input)
+            input, record = made
+    origin = origin_of(request) if parent is None else "redrawn"
+    result = _steady(built, solution, input, to_beat)
     # Validating costs as much as generating, so it is kept for the inputs that will be shown.
-    vetted = result.verdict != Verdict.AC or (done if counter else result.cpu) > record
-    if vetted:
-        if edited and misshapen(built, input):
-            return None
-        if parent is None and (built.generator or built.validators):
-            ensure_valid(built, request, input)
-        elif _invalid(built, input, request):
-            return None
-        if _filtered(built, input):
-            return None
+    vetted = result.verdict != Verdict.AC or result.cpu > to_beat
+    if vetted and not _admitted(built, input, origin, request).basis:
+        return None
     seconds = time.monotonic() - began
-    return Timed(input, choices, result, seconds, _basis(built, edited), vetted, done)
+    return Timed(input, record, result, seconds, basis_of(built, origin), vetted)
 
 
 def output(built: BuiltProblem, solution: Executable, input: bytes) -> bytes | None:

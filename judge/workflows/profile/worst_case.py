@@ -1,13 +1,11 @@
 """The search for the input that a solution is slowest on.
 
-Inputs of full size take turns with two kinds of scout: tiny ones whose work is counted, and larger
-ones that are timed, since a count misses the work of libraries. Inputs of full size are the edits
-that slowed a scout down, the generator's shapes, and edits and crosses of the slowest so far.
+Inputs of full size take turns with scouts. They are the edits that slowed a scout down, the
+generator's shapes, and edits and crosses of the slowest so far.
 """
 
 import contextlib
 import itertools
-import math
 import random
 import time
 from collections import deque
@@ -16,15 +14,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from judge.engine.problem_programs import spec
-from judge.inputs.draws.request import Request, test_seed
+from judge.inputs.draws.request import Record, Request, test_seed
 from judge.inputs.edits import patterns
-from judge.inputs.edits.patterns import Choices, Edit, StreamRoles
+from judge.inputs.edits.patterns import Edit
 from judge.model.errors import ProblemError
 from judge.model.units import show_time
 from judge.model.verdict import Verdict
-from judge.programs.executable import Executable
-from judge.workflows.profile import work
+from judge.workflows.profile import proposals
 from judge.workflows.profile.jobs import Timed, candidate
+from judge.workflows.profile.proposals import StreamRoles
 from judge.workflows.profile.result import Worst
 from judge.workflows.profile.scouts import Edits, Lead, Scouts
 from judge.workflows.profile.sizes import SizeSeries, Subject
@@ -32,12 +30,10 @@ from judge.workflows.profile.sizes import SizeSeries, Subject
 _EDITED = "an edited input"
 _KEPT = 4
 _FIRST_SHAPES = 8
-_TIMED_BYTES = 400_000
-_TIMED_RATIO = 5  # a timed scout is at least this many times shorter than the largest input
-_LEAST_TIMED = 64
-_COUNTED_BYTES = 30_000
-_COUNTED_SECONDS = 0.005  # of a counted scout's uniform run, beyond twice start-up
-_FULL_SHARE = 1.5  # seconds at full size for each one that a kind of scout gets
+_SCOUT_BYTES = 400_000
+_SCOUT_RATIO = 5  # a scout is at least this many times shorter than the largest input
+_LEAST_SCOUT = 64  # the size below which no edit shows in a time
+_FULL_SHARE = 1.5  # seconds at full size for each one that the scouts get
 _STRONG = 4  # a lead with this gain goes before all else
 
 
@@ -54,20 +50,18 @@ class _Turn:
 class _Plan(NamedTuple):
     request: Request
     origin: str
-    parent: Choices | None = None
+    parent: Record | None = None
     edits: Edits = ()
 
 
 class _Member(NamedTuple):
     cpu: float
     request: Request
-    choices: Choices
+    record: Record
 
 
 class Search:
-    def __init__(
-        self, subject: Subject, series: SizeSeries, counter: Executable | None = None
-    ) -> None:
+    def __init__(self, subject: Subject, series: SizeSeries) -> None:
         self.subject, self.source = subject, random.Random(subject.seed)
         self.tried = 0
         self.worst: Worst | None = None
@@ -80,54 +74,39 @@ class Search:
         self.full: _Plan | None = None
         self.opening: Iterator[list[Edit]] = iter(())  # of the edits that no scout can try
         if series.passed:
-            self._start(series.passed, counter)
+            self._start(series.passed)
 
-    def _start(self, passed: dict[int, Timed], counter: Executable | None) -> None:
+    def _start(self, passed: dict[int, Timed]) -> None:
         scale, largest = self.subject.scale, passed[max(passed)]
         size = max(passed, key=lambda size: passed[size].result.cpu)
         slowest, origin = passed[size], f"a random input with n = {size:,}"
         self.worst = Worst(slowest.result, slowest.input, origin, basis=slowest.basis)
-        self.full = _Plan(self._request(max(passed)), _EDITED, largest.choices)
+        self.full = _Plan(self._request(max(passed)), _EDITED, largest.record)
         self.turns[0].cost = largest.seconds
         self._keep(self.full, largest)
         if scale.single:
             self.leads.append(Lead(_STRONG, tuple(Edit(n, "greatest") for n in scale.single)))
-        if counter and scale.by != "seed":
-            self._add_counted_scouts(passed, counter)
-        roles = self._roles(largest.choices)
+        roles = self._roles(largest.record)
         # A scout has as many edges as vertices, which is too few for a grid.
-        opening = list(patterns.grids(largest.choices, roles))
-        room = min(_TIMED_BYTES, len(largest.input) / _TIMED_RATIO)
+        opening = list(proposals.grids(largest.record, roles))
+        room = min(_SCOUT_BYTES, len(largest.input) / _SCOUT_RATIO)
         size = max((n for n, timed in passed.items() if len(timed.input) <= room), default=0)
-        if scale.by == "seed" or size < _LEAST_TIMED:
-            opening += patterns.opening(largest.choices, roles)
+        if scale.by == "seed" or size < _LEAST_SCOUT:
+            opening += proposals.opening(largest.record, roles)
         else:
-            self._add_scouts(size, passed[size], None)
-            # No count sees these, and on a scout they take less time than starting Python.
+            uniform = passed[size]
+            scouts = Scouts(self._request(size), uniform, self._roles(uniform.record))
+            self.turns.append(_Turn(scouts, 1.0, uniform.seconds))
+            # On a scout these take less time than starting Python.
             if self.subject.solution.language.family == "python":
-                opening += patterns.attacks(largest.choices, roles, patterns.AGAINST_PYTHON)
+                opening += proposals.attacks(largest.record, roles, patterns.AGAINST_PYTHON)
         self.opening = iter(opening)
-
-    def _add_counted_scouts(self, passed: dict[int, Timed], counter: Executable) -> None:
-        context, built, _, _, _ = self.subject
-        brief = 2 * min(timed.result.cpu for timed in passed.values()) + _COUNTED_SECONDS
-        cheap = (
-            n for n, t in passed.items() if len(t.input) < _COUNTED_BYTES and t.result.cpu < brief
-        )
-        if size := max(cheap, default=0):
-            done = context.pool.call(work.count, built, counter, passed[size].input)
-            if 0 < done < math.inf:
-                self._add_scouts(size, passed[size]._replace(work=done), counter)
-
-    def _add_scouts(self, size: int, uniform: Timed, counter: Executable | None) -> None:
-        scouts = Scouts(self._request(size), uniform, self._roles(uniform.choices), counter)
-        self.turns.append(_Turn(scouts, 1.0, uniform.seconds))
 
     def _request(self, size: int) -> Request:
         return self.subject.scale.request(test_seed(self.subject.seed, 0), size)
 
-    def _roles(self, choices: Choices) -> StreamRoles:
-        return StreamRoles.of(choices, self.subject.scale.counts)
+    def _roles(self, record: Record) -> StreamRoles:
+        return StreamRoles.of(record, self.subject.scale.counts)
 
     def _shapes(self) -> Iterator[_Plan]:
         _, built, _, scale, seed = self.subject
@@ -162,15 +141,15 @@ class Search:
         if not self.kept or source.random() < (0.8 if self.drawn <= _FIRST_SHAPES else 0.3):
             return next(self.shapes)
         parent = self.kept[0] if source.random() < 0.6 else source.choice(self.kept)
-        choices, other = parent.choices, source.choice(self.kept).choices
-        edits = patterns.random_edits(self._roles(choices), source, may_grow=True)
+        record, other = parent.record, source.choice(self.kept).record
+        edits = proposals.random_edits(self._roles(record), source, may_grow=True)
         if not edits:
             return next(self.shapes)
-        if other is not choices and source.random() < 0.3:
-            choices = choices | {name: s for name, s in other.items() if source.random() < 0.5}
+        if other is not record and source.random() < 0.3:
+            record = record.with_streams(other, [s for s in other.sites if source.random() < 0.5])
             edits = []
         request = parent.request._replace(goal=None)
-        return _Plan(request, _EDITED, choices, tuple(edits))
+        return _Plan(request, _EDITED, record, tuple(edits))
 
     def _plans(self, deadline: float) -> Iterator[tuple[_Turn, _Plan, float]]:
         """Each with the cost that it must beat."""
@@ -182,12 +161,12 @@ class Search:
             turn.spent += turn.cost
             if scouts := turn.scouts:
                 edits, bar = scouts.propose(self.source)
-                yield turn, _Plan(scouts.request, _EDITED, scouts.choices, edits), bar
+                yield turn, _Plan(scouts.request, _EDITED, scouts.record, edits), bar
             else:
                 yield turn, self._full(), self.worst.result.cpu if self.worst else 0.0
 
     def _keep(self, plan: _Plan, timed: Timed) -> None:
-        member = _Member(timed.result.cpu, plan.request, timed.choices)
+        member = _Member(timed.result.cpu, plan.request, timed.record)
         self.kept = sorted([*self.kept, member], key=lambda member: -member.cpu)[:_KEPT]
 
     def run(self, deadline: float) -> None:
@@ -199,8 +178,7 @@ class Search:
         def arguments() -> Iterator[tuple[object, ...]]:
             for turn, plan, bar in self._plans(deadline):
                 waiting.append((turn, plan, bar))
-                counter = turn.scouts.counter if turn.scouts else None
-                yield built, solution, plan.request, plan.parent, plan.edits, bar, counter
+                yield built, solution, plan.request, plan.parent, plan.edits, bar
 
         while True:
             waiting.clear()
@@ -216,7 +194,7 @@ class Search:
                         context.progress("Worst case", done, deadline - began, detail)
                 return
             except ProblemError:
-                # A generator may loop for ever on edited choices, which is not its fault.
+                # A generator may loop for ever on edited record, which is not its fault.
                 if waiting[0][1].parent is None:
                     raise
 
@@ -230,11 +208,11 @@ class Search:
             self.worst = Worst(result, timed.input, _origin(plan), basis=timed.basis)
         if not turn.scouts:
             self._keep(plan, timed)
-        elif lead := turn.scouts.take(plan.edits, timed, bar):
+        elif lead := turn.scouts.take(plan.edits, result.cpu, bar):
             self.leads.append(lead)
         return failed
 
 
 def _origin(plan: _Plan) -> str:
-    attack = patterns.attack_among(plan.parent or {}, plan.edits)
+    attack = plan.parent and patterns.attack_among(plan.parent, plan.edits)
     return f"an input with {attack}" if attack else plan.origin

@@ -37,10 +37,8 @@ def judge_without(part):
     return [sys.executable, WITHOUT, part] if part else [JUDGE]
 
 
-def judge(*words, without=None):
-    done = subprocess.run(
-        [*judge_without(without), *map(str, words), "--json"], capture_output=True
-    )
+def judge(*words):
+    done = subprocess.run([JUDGE, *map(str, words), "--json"], capture_output=True)
     assert done.returncode in (0, 1), done.stderr.decode() + done.stdout.decode()[:2000]
     return json.loads(done.stdout)
 
@@ -56,6 +54,21 @@ def medians(commands, rounds):
     """Each command's median time, after one round that is not counted."""
     times = [[seconds(command) for command in commands] for _ in range(rounds + 1)]
     return [statistics.median(column) for column in zip(*times[1:])]
+
+
+def edit(name):
+    """As a contestant does before each search, so that no build of it is in the cache."""
+    with open(name, "a") as file:
+        file.write(f"{'#' if name.endswith('.py') else '//'} {time.time_ns()}\n")
+
+
+def await_headers():
+    """Until the headers that a judge has left to compile in the background are whole."""
+    cache = Path(os.environ["JUDGE_CACHE_DIR"])
+    for _ in range(3000):
+        if len(list(cache.glob("*/*/started"))) == len(list(cache.glob("*/*/bits/*.gch"))):
+            return
+        time.sleep(0.1)
 
 
 def oj():

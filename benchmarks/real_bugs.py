@@ -1,48 +1,53 @@
 """How many wrong solutions `stress` finds with its defaults.
 
-    python real_bugs.py FOLDER [--against-itself] [--judge EXECUTABLE | --without PART] [OPTION...]
+    python real_bugs.py CASE... [--against-itself] [--judge EXECUTABLE] [--without PART] [OPTION...]
 
-Each case is a folder in FOLDER with wrong.EXT, mended.EXT and a problems.yaml, whose problem `p`
-has the mended one as its reference. The parts are in without.py, and other options go to `stress`.
+Each case is a folder with wrong.EXT, statement.md and mended.EXT, which is the reference. Another
+`--judge` takes turns with this one. The parts are in without.py, and other options go to `stress`.
 """
 
 import argparse
-import contextlib
 import json
 import shutil
 import subprocess
+import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import judge_without, workshop
+from harness import await_headers, judge_without, workshop
 
 
 def outcome(judge, case, against_itself, options):
-    with contextlib.chdir(shutil.copytree(case, case.name)):
-        wrong = next(Path().glob("wrong.*"))
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        shutil.copytree(case, folder, dirs_exist_ok=True)
+        wrong, mended = (next(case.glob(f"{name}.*")).name for name in ("wrong", "mended"))
         if against_itself:
-            shutil.copy(wrong.with_stem("mended"), wrong)
-        words = ["stress", "p", wrong, "--shrink-for", "1ms", "--no-diagnose", "--json"]
-        done = subprocess.run([*judge, *words, "--seed", "1", *options], capture_output=True)
+            shutil.copy(case / mended, Path(folder, wrong))
+        words = ["stress", wrong, "--statement", "statement.md", "--brute", mended, "--seed", "1"]
+        words += ["--shrink-for", "1ms", "--no-diagnose", "--json", *options]
+        done = subprocess.run([*judge, *words], capture_output=True, cwd=folder)
+    await_headers()
     result = json.loads(done.stdout)
-    verdict = (result.get("failure") or {}).get(
-        "verdict", "error" if result.get("error") else "passed"
-    )
-    print(case.name, verdict, result.get("tests_run"), result.get("elapsed_ms"), flush=True)
-    return verdict
+    failure = result.get("failure") or {"verdict": "error" if result.get("error") else "passed"}
+    return failure["verdict"], result.get("tests_run"), round(result.get("elapsed_ms", 0))
 
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("cases", type=lambda word: Path(word).absolute(), nargs="+")
     parser.add_argument("--against-itself", action="store_true")
     parser.add_argument("--judge")
     parser.add_argument("--without")
     given, options = parser.parse_known_args()
-    judge = [given.judge] if given.judge else judge_without(given.without)
-    cases = sorted(given.folder.absolute().iterdir())
+    judges = [judge_without(given.without), *([[given.judge]] if given.judge else [])]
+    verdicts = [Counter() for _ in judges]
     with workshop():
-        print(dict(Counter(outcome(judge, case, given.against_itself, options) for case in cases)))
+        for case in given.cases:
+            found = [outcome(judge, case, given.against_itself, options) for judge in judges]
+            print(case.name, *found, flush=True)
+            for counter, (verdict, *_) in zip(verdicts, found):
+                counter[verdict] += 1
+    print(*map(dict, verdicts), sep="\n")
 
 
 if __name__ == "__main__":

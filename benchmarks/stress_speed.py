@@ -1,4 +1,4 @@
-"""Different inputs a second with two workers, beside oj, a shell loop and the floor.
+"""Different inputs a second with two workers and a solution that was just edited, beside oj.
 
 Arguments are other `judge` executables, to measure in the same turns.
 """
@@ -11,9 +11,9 @@ import sys
 import time
 from pathlib import Path
 
-from harness import ADD, JUDGE, oj, seconds, workshop, write
+from harness import ADD, JUDGE, await_headers, edit, oj, seconds, workshop, write
 
-SECONDS, PEER_SECONDS, ROUNDS = 10, 2, 2
+SECONDS, PEER_SECONDS, ROUNDS = 10, 2, 3
 FILES = {
     "a.cpp": ADD,
     "b.cpp": ADD + "// the reference\n",
@@ -62,27 +62,8 @@ FILES = {
     """,
     "array.py": "import random\nn = random.randint(1, 30)\nprint(n)\n"
     "print(*(random.randint(-10**9, 10**9) for _ in range(n)))\n",
-    "floor.c": """
-        #include <fcntl.h>
-        #include <sys/wait.h>
-        #include <unistd.h>
-        int main() {
-            fork();  /* one loop for each core */
-            for (int i = 0; i < 2 * 1500; i++) {
-                pid_t pid = vfork();
-                if (!pid) {
-                    int null = open("/dev/null", O_RDWR);
-                    dup2(null, 0), dup2(null, 1);
-                    execl(i % 2 ? "./a.static" : "./b.static", "a", (char *)0);
-                    _exit(1);
-                }
-                waitpid(pid, 0, 0);
-            }
-            while (wait(0) > 0) {}
-        }
-    """,
 }
-# The peers cannot read a description, so they get the script.
+# oj cannot read a description, so it gets the script.
 CASES = [
     ("array.py", "sort.cpp", "tree.cpp"),
     ("array.py", "sort.cpp", "heap.py"),
@@ -98,14 +79,20 @@ def command(name):
     return {".py": f"python3 {name}", ".java": f"java {stem}"}.get(Path(name).suffix, f"./{stem}")
 
 
-def ours(judge, generator, solution, reference, longest=30, limit=("--for", SECONDS)):
+def search(judge, generator, solution, reference, limit=("--for", SECONDS)):
+    edit(solution)
     words = ["--generator", generator]
     if generator == "array.py":
-        words = ["--input", "n; a[n]", "--constraints", f"1 <= n <= {longest}; |a| <= 10^9"]
+        words = ["--input", "n; a[n]", "--constraints", "1 <= n <= 30; |a| <= 10^9"]
     words += ["--brute", reference, "-j", 2, *limit, "--json"]
     done = subprocess.run([judge, "stress", solution, *map(str, words)], capture_output=True)
     result = json.loads(done.stdout)
-    assert result["ok"], result
+    assert result["ok"] and result["answers_checked"] == result["tests_run"], result
+    return result
+
+
+def ours(*args, **options):
+    result = search(*args, **options)
     return result["distinct_inputs"] / result["elapsed_ms"] * 1000
 
 
@@ -132,11 +119,6 @@ def theirs(generator, solution, reference):
     return (counts[1] - counts[0]) / PEER_SECONDS
 
 
-def shell(generator, solution, reference):
-    body = f"{command(generator)} $i > in; {command(solution)} < in > 1; {command(reference)} < in > 2; cmp -s 1 2"
-    return 20 / seconds(["bash", "-c", f"for i in $(seq 20); do {body}; done; true"])
-
-
 def main():
     judges = [JUDGE, *sys.argv[1:]]
     with workshop():
@@ -144,26 +126,19 @@ def main():
             write(name, text)
         for name in ("a", "b", "sort", "tree"):
             seconds(["g++", "-O2", f"{name}.cpp", "-o", name])
-        for name in ("a", "b"):
-            seconds(["g++", "-O2", "-static", f"{name}.cpp", "-o", f"{name}.static"])
-        seconds(["gcc", "-O2", "-static", "floor.c", "-o", "floor"])
         seconds(["javac", "Sort.java"])
         for files in CASES:
-            ours(JUDGE, *files, limit=("-n", 3000))  # so that every build is in the cache
-        for files in CASES:
+            for judge in judges:
+                search(judge, *files, limit=("-n", 3000))  # for the helpers and the headers
+            await_headers()
             tools = {judge: lambda *f, judge=judge: ours(judge, *f) for judge in judges}
-            tools |= {"oj": theirs, "shell loop": shell}
-            if files[0] == "array.py":
-                tools["n <= 200,000"] = lambda *f: ours(JUDGE, *f, longest=200_000)
+            tools["oj"] = theirs
             rounds = [[tool(*files) for tool in tools.values()] for _ in range(ROUNDS)]
             rates = dict(zip(tools, map(statistics.median, zip(*rounds))))
             listed = (
                 f"{name} {rate:.0f}/s ({rates[JUDGE] / rate:.1f})" for name, rate in rates.items()
             )
             print(f"{', '.join(files)}: {'; '.join(listed)}", flush=True)
-        print(
-            f"floor: {statistics.median(3000 / seconds(['./floor']) for _ in range(ROUNDS)):.0f}/s"
-        )
 
 
 if __name__ == "__main__":

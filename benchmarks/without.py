@@ -10,19 +10,18 @@ import sys
 from judge import cli
 from judge.engine import feedback
 from judge.programs.tracing import source
-from judge.workflows.stress import exhaustion, guide, self_checks
+from judge.workflows.stress import guide, self_checks
 
 FIRST_DISTANCE = 32  # among a feature's details, as engine/feedback.py describes them
 
 
 def edit_traces(edit):
-    whole = feedback.trace
+    whole = feedback.traces
 
-    def trace(*args, **options):
-        found = whole(*args, **options)
-        return found and edit(found)
+    def traces(*args, **options):
+        return (found and edit(found) for found in whole(*args, **options))
 
-    feedback.trace = trace
+    feedback.traces = traces
 
 
 def branches():
@@ -48,16 +47,12 @@ def all_feedback():
     guide.Guide._assignments = lambda *_: []
 
 
-def smallest_inputs():
-    exhaustion.beginning = lambda *_: exhaustion.Enumeration(None)
-
-
 def checked_build():
     self_checks.SelfChecks.failure = lambda _: None
 
 
 FEEDBACK = (branches, comparisons, constants, all_feedback)
-PARTS = (*FEEDBACK, smallest_inputs, checked_build)
+PARTS = (*FEEDBACK, checked_build)
 
 if __name__ == "__main__":
     for name in sys.argv.pop(1).split("+"):

@@ -42,7 +42,7 @@ def verdict(path, version, options):
     words = ["--input", input, "--constraints", constraints, "-t", LIMITS[path.suffix]]
     began, used = time.monotonic(), cpu_seconds()
     words += ["--seed", options.seed, "--for", options.budget]
-    found = judge("profile", file, *words, without=options.without)
+    found = judge("profile", file, *words)
     print(
         f"{path.name:<24}{version}  {found['verdict']:<4}"
         f"uniform {found['predicted_ms'] or 0:5.0f} ms, worst {found['worst']['cpu_ms']:5.0f} ms, "
@@ -59,7 +59,6 @@ def main():
     parser.add_argument("--for", dest="budget", default="20s")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--only", choices=["slow", "fast"])
-    parser.add_argument("--without", choices=["work_counts"])
     options = parser.parse_args()
     paths = chosen(options.programs)
     with workshop():

@@ -194,7 +194,7 @@ class Search:
                         context.progress("Worst case", done, deadline - began, detail)
                 return
             except ProblemError:
-                # A generator may loop for ever on edited record, which is not its fault.
+                # A generator may loop for ever on edited choices, which is not its fault.
                 if waiting[0][1].parent is None:
                     raise
 

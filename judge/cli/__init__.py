@@ -5,13 +5,6 @@ import os
 import signal
 import sys
 
-# In the order of --help. Each is the `command` of the module with its name in `commands`.
-COMMANDS = (
-    *("run", "try", "debug", "stress", "shrink", "profile", "grade"),
-    *("gen", "check", "verify", "new", "list", "show", "doctor", "schema", "listen"),
-    *("import", "export"),
-)
-
 PASSED, FAILED, BAD_USE, BROKEN, INTERNAL, INTERRUPTED = 0, 1, 2, 3, 70, 130
 
 

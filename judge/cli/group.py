@@ -5,7 +5,12 @@ import keyword
 
 import click
 
-from judge.cli import COMMANDS
+# In the order of --help. Each is the `command` of the module with its name in `commands`.
+COMMANDS = (
+    *("run", "try", "debug", "stress", "shrink", "profile", "grade"),
+    *("gen", "check", "verify", "new", "list", "show", "doctor", "schema", "listen"),
+    *("import", "export"),
+)
 
 
 class _LazyGroup(click.Group):

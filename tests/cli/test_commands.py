@@ -7,8 +7,8 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from judge.cli import COMMANDS, commands
-from judge.cli.group import group
+from judge.cli import commands
+from judge.cli.group import COMMANDS, group
 
 
 def loaded_by(*words):

@@ -9,7 +9,8 @@ from judge.model.text import printable
 from judge.model.units import show_score, show_size, show_time
 from judge.model.verdict import Verdict
 from judge.report.documents import milliseconds
-from judge.report.evidence import block, details
+from judge.report.evidence import details
+from judge.report.excerpts import block
 from judge.report.screen import bad, badge, bold, dim
 from judge.report.terminal import compile_error
 from judge.workflows.run.by_hand import Tried

@@ -4,48 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from judge.model.results import Evidence, Excerpt, TranscriptLine
 from judge.model.text import printable
-from judge.model.units import show_size
+from judge.report.excerpts import SMALL_LINES, block, cut, is_small
 from judge.report.screen import bold, columns, dim
-
-_SMALL_BYTES, _SMALL_LINES = 2048, 50
-
-
-def is_small(excerpt: Excerpt) -> bool:
-    return excerpt.size <= _SMALL_BYTES and excerpt.head.count(b"\n") <= _SMALL_LINES
-
-
-def _cut(line: bytes, room: int) -> str:
-    text = printable(line[: 4 * room].removesuffix(b"\r"))
-    return text if len(text) <= room else text[: room - 4] + dim(" ...")
-
-
-def block(title: str, excerpt: Excerpt, most: int | None) -> Iterator[str]:
-    """A text that is not small is cut to `most` lines; with None, all that was kept is shown."""
-    if not excerpt.size:
-        yield from (bold(title), dim("  (nothing)"))
-        return
-    text, room = excerpt.head.removesuffix(b"\n"), columns() - 3
-    yield bold(title) + ("" if is_small(excerpt) else dim(f" ({show_size(excerpt.size)})"))
-    if most is None or is_small(excerpt):
-        lines = text.replace(b"\r\n", b"\n").removesuffix(b"\r").split(b"\n")
-        yield from (f"  {printable(line)}" for line in lines)
-    else:
-        lines = text.split(b"\n", most)
-        yield from (f"  {_cut(line, room)}" for line in lines[:most])
-    shortened = most is not None and not is_small(excerpt) and len(lines) > most
-    if shortened or excerpt.size > len(excerpt.head):
-        yield dim("  ...")
 
 
 def _transcript(lines: Sequence[TranscriptLine], most: int) -> Iterator[str]:
     yield bold("Transcript")
     several = len({line.run for line in lines}) > 1
-    if len(lines) > max(2 * most + 1, _SMALL_LINES):
+    if len(lines) > max(2 * most + 1, SMALL_LINES):
         lines = [*lines[:most], TranscriptLine(lines[-most].run, "note", b"..."), *lines[-most:]]
     for line in lines:
         speaker = "" if line.speaker == "note" else f"{line.speaker}:"
         lead = f"  run {line.run}  {speaker:<10}" if several else f"  {speaker:<10}"
-        yield dim(lead) + _cut(line.text, columns() - len(lead) - 1)
+        yield dim(lead) + cut(line.text, columns() - len(lead) - 1)
 
 
 def _standard_error(stderr: bytes, whole: bool) -> Iterator[str]:
@@ -54,7 +25,7 @@ def _standard_error(stderr: bytes, whole: bool) -> Iterator[str]:
         yield from block("Standard error", excerpt, None)
     else:
         yield bold("Standard error") + dim(" (the end)")
-        yield from (f"  {_cut(line, columns() - 3)}" for line in excerpt.head.split(b"\n")[-12:])
+        yield from (f"  {cut(line, columns() - 3)}" for line in excerpt.head.split(b"\n")[-12:])
 
 
 def details(
@@ -68,7 +39,7 @@ def details(
     if case:
         yield from block(f"Case {case.number} of {case.among}", case.input, most)
     if evidence.transcript:
-        yield from _transcript(evidence.transcript, _SMALL_LINES if verbose else most)
+        yield from _transcript(evidence.transcript, SMALL_LINES if verbose else most)
         if evidence.answer and evidence.answer.size:
             yield from block("Answer", evidence.answer, most)
     elif evidence.difference and evidence.answer:

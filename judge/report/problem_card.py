@@ -9,7 +9,7 @@ from judge.model.results import Excerpt
 from judge.model.text import printable
 from judge.model.units import show_size
 from judge.report.documents import milliseconds
-from judge.report.evidence import block
+from judge.report.excerpts import block
 from judge.report.screen import bold, dim, table
 
 _WIDEST, _SAMPLE_LINES = 100, 100

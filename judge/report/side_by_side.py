@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.model.results import Difference, Excerpt, Spot
 from judge.model.text import printable
 from judge.model.units import show_size
-from judge.report.evidence import is_small
+from judge.report.excerpts import is_small
 from judge.report.screen import bad, bold, columns, dim, good, width
 
 _PLAIN_LINES = 2  # with no more than these, a small text needs no numbers

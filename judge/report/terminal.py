@@ -18,7 +18,8 @@ from judge.model.text import printable
 from judge.model.units import count, show_score, show_size, show_time
 from judge.model.verdict import Verdict
 from judge.report import basis, caveats
-from judge.report.evidence import block, details
+from judge.report.evidence import details
+from judge.report.excerpts import block
 from judge.report.screen import bad, badge, bold, dim, doubtful, good, table
 from judge.workflows.events import Judged
 

@@ -9,7 +9,8 @@ from judge.model.units import count, show_size, show_time
 from judge.model.verdict import Verdict
 from judge.report import basis
 from judge.report.documents import document, milliseconds
-from judge.report.evidence import block, details
+from judge.report.evidence import details
+from judge.report.excerpts import block
 from judge.report.profile import curve, plot
 from judge.report.screen import badge, bold, good
 from judge.report.terminal import compile_error, heading

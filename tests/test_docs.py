@@ -12,7 +12,8 @@ from http.client import HTTPConnection
 import pytest
 from support import ROOT, needs
 
-from judge.formats.yaml import nodes, schema
+from judge.formats.strict_yaml import nodes
+from judge.formats.yaml import schema
 
 BLOCK = re.compile(r"(?P<lead>[^\n]*)\n\n```(?P<kind>\w+)\n(?P<text>.*?)```", re.S)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

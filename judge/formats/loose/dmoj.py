@@ -6,8 +6,8 @@ from pathlib import Path
 
 from judge.formats import archive
 from judge.formats.loose.namings import merged, paired, walk
-from judge.formats.yaml import nodes
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml import nodes
+from judge.formats.strict_yaml.nodes import Node
 from judge.model.errors import ConfigError
 from judge.model.files import shown
 from judge.model.problem import Test

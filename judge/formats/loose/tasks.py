@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.formats.yaml import nodes
+from judge.formats.strict_yaml import nodes
 from judge.model import caps, files, units
 from judge.model.errors import ConfigError
 from judge.model.problem import Limits

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from judge.formats.yaml import nodes
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml import nodes
+from judge.formats.strict_yaml.nodes import Node
 from judge.formats.yaml.workspace import Workspace
 from judge.model import caps, files
 from judge.model.errors import ConfigError

@@ -5,8 +5,8 @@ import shlex
 from typing import Any
 
 from judge.checking.compare import NAMES
-from judge.formats.yaml.nodes import Node
-from judge.formats.yaml.value_types import (
+from judge.formats.strict_yaml.nodes import Node
+from judge.formats.strict_yaml.value_types import (
     BOOLEAN,
     NUMBER,
     TEXT,

@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.formats.yaml import nodes, schema
-from judge.formats.yaml.nodes import Node
-from judge.formats.yaml.value_types import WORD, located, one_or_more, record
+from judge.formats.strict_yaml import nodes
+from judge.formats.strict_yaml.nodes import Node
+from judge.formats.strict_yaml.value_types import WORD, located, one_or_more, record
+from judge.formats.yaml import schema
 from judge.formats.yaml.workspace import Workspace
 from judge.model.errors import suggest
 from judge.programs import languages

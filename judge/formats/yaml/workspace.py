@@ -8,8 +8,9 @@ from typing import Any
 
 from judge.checking import compare
 from judge.formats import loose
-from judge.formats.yaml import nodes, schema
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml import nodes
+from judge.formats.strict_yaml.nodes import Node
+from judge.formats.yaml import schema
 from judge.model import caps
 from judge.model.errors import suggest
 from judge.model.files import shown

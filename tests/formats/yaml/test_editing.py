@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge import ConfigError
-from judge.formats.yaml import editing, nodes
+from judge.formats.strict_yaml import nodes
+from judge.formats.yaml import editing
 from judge.programs.cache import Cache
 
 

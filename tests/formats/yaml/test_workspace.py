@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from support import ROOT
 
 from judge import ConfigError
-from judge.formats.yaml import nodes, schema
+from judge.formats.strict_yaml import nodes
+from judge.formats.yaml import schema
 from judge.formats.yaml.workspace import Workspace
 from judge.model.problem import Comparison
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from judge.formats.icpc.read import generators, settings
 from judge.formats.icpc.read.settings import Constants, Settings
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml.nodes import Node
 from judge.model.errors import ConfigError
 from judge.model.files import shown
 from judge.model.problem import Test

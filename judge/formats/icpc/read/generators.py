@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from judge.formats.icpc.read.settings import Constants, Settings
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml.nodes import Node
 from judge.model.errors import ConfigError
 
 FILE = "generators/generators.yaml"

@@ -7,7 +7,7 @@ from judge.checking import compare
 from judge.formats.icpc.read import data, generators, groups, settings, submissions
 from judge.formats.icpc.read.settings import Constants, Settings
 from judge.formats.icpc.vocabulary import LANGUAGES
-from judge.formats.yaml import value_types
+from judge.formats.strict_yaml import value_types
 from judge.model import files
 from judge.model.caps import MIB
 from judge.model.errors import ConfigError

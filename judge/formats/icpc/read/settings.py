@@ -6,8 +6,8 @@ import math
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from judge.formats.yaml import nodes, value_types
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml import nodes, value_types
+from judge.formats.strict_yaml.nodes import Node
 from judge.model import caps, files
 from judge.model.errors import suggest
 

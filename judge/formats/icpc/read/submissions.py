@@ -9,7 +9,7 @@ from judge.formats.icpc.read import settings
 from judge.formats.icpc.read.groups import Scored
 from judge.formats.icpc.read.settings import Constants, Settings
 from judge.formats.icpc.vocabulary import LANGUAGES, VERDICTS
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml.nodes import Node
 from judge.model import files
 from judge.model.problem import Expectation, Solution, Source
 from judge.model.text import unix_text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from judge.formats.yaml.nodes import Node
+from judge.formats.strict_yaml.nodes import Node
 from judge.model.errors import suggest
 
 

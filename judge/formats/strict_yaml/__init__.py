@@ -1,0 +1,1 @@
+"""Reads any YAML file strictly, with errors that name the line."""

@@ -4,7 +4,16 @@ import re
 from collections.abc import Sequence
 
 from judge.statements import tex
-from judge.statements.layout import Choice, Field, FieldLine, Forms, Layout, Part, Repeat, uses
+from judge.statements.input_format import (
+    Choice,
+    Field,
+    FieldLine,
+    Forms,
+    InputFormat,
+    Part,
+    Repeat,
+    uses,
+)
 
 _DOTS = "..."
 _TOKEN = re.compile(rf"\.\.\.|{tex.NAME}|-?\d+|[^\s,`]")
@@ -21,12 +30,12 @@ class Unreadable(Exception):
     """The drawing is not one that is understood."""
 
 
-def drawn_layout(blocks: Sequence[Sequence[str]], sentences: Sequence[str]) -> Layout:
+def drawn_format(blocks: Sequence[Sequence[str]], sentences: Sequence[str]) -> InputFormat:
     """The first block is the whole input; others, or the sentences, spell out a case or a query."""
     if not blocks or sum(map(len, blocks)) > _MOST_LINES:
         raise Unreadable
     whole = _block(blocks[0])
-    details: list[Layout] = []
+    details: list[InputFormat] = []
     for block in blocks[1:]:
         try:
             details.append(_block(block))
@@ -48,13 +57,15 @@ def drawn_layout(blocks: Sequence[Sequence[str]], sentences: Sequence[str]) -> L
     return filled
 
 
-def _filled(layout: Layout, details: list[Layout], forms: Forms | None, top: bool) -> Layout:
+def _filled(
+    format: InputFormat, details: list[InputFormat], forms: Forms | None, top: bool
+) -> InputFormat:
     """With each line such as `query_i` replaced by what it stands for."""
     parts: list[Part] = []
-    for part in layout:
+    for part in format:
         fields = [use.field for use in uses((part,))]
         if isinstance(part, Repeat) and len(fields) == 1 and _stands_for_lines(fields[0], forms):
-            cases = top and len(layout) == 2 and not re.match("(?i)q|op|ev", fields[0].base)
+            cases = top and len(format) == 2 and not re.match("(?i)q|op|ev", fields[0].base)
             bodies = [_filled(d, details[n + 1 :], forms, False) for n, d in enumerate(details)]
             if forms:
                 bodies.insert(len(bodies) if cases else 0, (forms,))
@@ -94,7 +105,7 @@ def _forms(lines: list[FieldLine]) -> Forms | None:
     return Forms(tuple(by_tag.values())) if len(by_tag) > 1 else None
 
 
-def _block(lines: Sequence[str]) -> Layout:
+def _block(lines: Sequence[str]) -> InputFormat:
     rows: list[Part | None] = []  # None is a row of dots
     for line in lines:
         text = tex.plain(line.replace("$", " "))
@@ -209,7 +220,7 @@ def _with_one_repeat(rows: list[Part | None]) -> list[Part | None]:
     raise Unreadable
 
 
-def _repeat(first: Layout, last: Layout) -> Repeat:
+def _repeat(first: InputFormat, last: InputFormat) -> Repeat:
     pairs = [(a.field, b.field) for a, b in zip(uses(first), uses(last)) if a.field.sub]
     if not pairs:
         raise Unreadable
@@ -217,7 +228,7 @@ def _repeat(first: Layout, last: Layout) -> Repeat:
     return Repeat(count, _indexed(first, begin, rest))
 
 
-def _indexed(layout: Layout, begin: str, rest: str) -> Layout:
+def _indexed(format: InputFormat, begin: str, rest: str) -> InputFormat:
     def field(item: Field | str) -> Field | str:
         if isinstance(item, str):
             return item
@@ -231,4 +242,4 @@ def _indexed(layout: Layout, begin: str, rest: str) -> Layout:
         assert isinstance(old, Choice)
         return Choice(tuple(_indexed(option, begin, rest) for option in old.options))
 
-    return tuple(map(part, layout))
+    return tuple(map(part, format))

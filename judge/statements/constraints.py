@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.statements import graphs, tex, unread
 from judge.statements.formulas import alphabet
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
 from judge.statements.sample_fit import SampleTrial

@@ -4,8 +4,8 @@ import re
 
 from judge.model.errors import ConfigError
 from judge.model.problem import Description, Passage
-from judge.statements.atcoder import Unreadable, drawn_layout
-from judge.statements.layout import readings
+from judge.statements.atcoder import Unreadable, drawn_format
+from judge.statements.input_format import readings
 from judge.statements.names import Names, Untranslatable
 
 
@@ -20,8 +20,8 @@ def translated(description: Description) -> Description:
         elif blocks[-1]:
             blocks.append([])
     try:
-        layouts = readings(drawn_layout([block for block in blocks if block], ()))
-        names = Names(next(layouts), joint="_")
+        formats = readings(drawn_format([block for block in blocks if block], ()))
+        names = Names(next(formats), joint="_")
         text = names.input()
         spelled = [field for field in names.uses if field.length]
         lengths = [f"len({names.of[f]}) == {names.count(f.length)}" for f in spelled]

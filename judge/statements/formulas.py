@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 from judge.statements import tex
 from judge.statements.chains import Comparisons, chains, runs_as_names
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.names import Names, Untranslatable, joined
 
 _ORDERS = {"<": "increasing", "<=": "sorted", ">": "decreasing", ">=": "reversed"}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from judge.statements import tex
-from judge.statements.layout import FieldLine, Repeat
+from judge.statements.input_format import FieldLine, Repeat
 from judge.statements.names import Names
 
 _DIRECTED = re.compile(r"(?i)\b(?:directed|one-way|unidirectional|oriented)\b")

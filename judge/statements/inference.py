@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge.statements import tex
-from judge.statements.layout import Field, Layout
+from judge.statements.input_format import Field, InputFormat
 from judge.statements.names import Names
 from judge.statements.shapes import Shape, ShapeSearch
 
@@ -16,11 +16,11 @@ _MOST_SHAPES = 200
 def draft_input(samples: Sequence[str]) -> str | None:
     """The likeliest `input` for these samples, if any fits."""
     for shape in ShapeSearch(samples).shapes()[:1]:
-        return Names(shape.layout(_named(shape, []))).input()
+        return Names(shape.format(_named(shape, []))).input()
     return None
 
 
-def inferred_layouts(sentences: Sequence[str], samples: Sequence[str]) -> Iterator[Layout]:
+def inferred_formats(sentences: Sequence[str], samples: Sequence[str]) -> Iterator[InputFormat]:
     """The shapes that take the names of the formulas in their order, the closest fit first."""
     mentions = _mentions(sentences)[:_MOST_NAMES]
 
@@ -32,7 +32,7 @@ def inferred_layouts(sentences: Sequence[str], samples: Sequence[str]) -> Iterat
     shapes = ShapeSearch(samples).shapes()[:_MOST_SHAPES] if mentions else []
     for shape in sorted(shapes, key=misfit):
         if misfit(shape) <= 1:
-            yield shape.layout(_named(shape, [field for field, _ in mentions]))
+            yield shape.format(_named(shape, [field for field, _ in mentions]))
 
 
 def _mentions(sentences: Sequence[str]) -> list[tuple[Field, bool]]:

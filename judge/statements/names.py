@@ -1,10 +1,10 @@
-"""Gives a layout's fields their names in the input language, and writes the `input` section."""
+"""Gives a format's fields their names in the input language, and writes the `input` section."""
 
 import re
 from collections.abc import Iterator
 
 from judge.statements import tex
-from judge.statements.layout import Field, FieldLine, Forms, Layout, Repeat, Use, uses
+from judge.statements.input_format import Field, FieldLine, Forms, InputFormat, Repeat, Use, uses
 
 _FUNCTIONS = ("min", "max", "abs", "floor", "ceil")
 _RESERVED = {*_FUNCTIONS, "len", "sum", "total", "form", "or", "and", "in", "mod", "real"}
@@ -18,10 +18,10 @@ class Untranslatable(Exception):
 
 
 class Names:
-    def __init__(self, layout: Layout, joint: str = "") -> None:
+    def __init__(self, format: InputFormat, joint: str = "") -> None:
         """`joint` goes between x and 1 in the name of x_1."""
-        self.layout = layout
-        self.uses = {use.field: use for use in uses(layout)}
+        self.format = format
+        self.uses = {use.field: use for use in uses(format)}
         self._allowance = _MOST_TEXT
         self.of: dict[Field, str] = {}
         self.strings = {field for field in self.uses if field.text}
@@ -85,10 +85,10 @@ class Names:
         return [use for use in self.uses.values() if use.around[-1:] == (repeat,)]
 
     def input(self) -> str:
-        return "".join(f"{line}\n" for line in self._lines(self.layout))
+        return "".join(f"{line}\n" for line in self._lines(self.format))
 
-    def _lines(self, layout: Layout) -> Iterator[str]:
-        for part in layout:
+    def _lines(self, format: InputFormat) -> Iterator[str]:
+        for part in format:
             if isinstance(part, FieldLine):
                 yield " ".join(map(self._item, part.items))
             elif isinstance(part, Forms):

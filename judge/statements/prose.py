@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 
 from judge.statements import tex
 from judge.statements.atcoder import Unreadable, forms_in, row_of
-from judge.statements.layout import Choice, Field, FieldLine, Forms, Layout, Part, Repeat, uses
+from judge.statements.input_format import (
+    Choice,
+    Field,
+    FieldLine,
+    Forms,
+    InputFormat,
+    Part,
+    Repeat,
+    uses,
+)
 from judge.statements.vocabulary import ADJECTIVES, CASES, FORMULA, LETTERS, NUMBERS, VALUE
 
 _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|next|last|following|final|only|single"
@@ -47,7 +56,7 @@ def opens_line(sentence: str) -> bool:
     return bool(_MARKER.search(sentence))
 
 
-def told_layout(sentences: Sequence[str], legend: Sequence[str]) -> Layout:
+def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
     parts: list[Part] = []
     known: list[Field] = []
     cases = ""
@@ -70,7 +79,7 @@ def told_layout(sentences: Sequence[str], legend: Sequence[str]) -> Layout:
             continue
         known += [use.field for use in uses(options[0])]
         if times and times != cases:
-            repeated: list[Layout] = [(Repeat(times, option),) for option in options]
+            repeated: list[InputFormat] = [(Repeat(times, option),) for option in options]
             options = repeated + options if times.isdecimal() or not passage.times else repeated
         parts.append(Choice(tuple(options)))
         waiting = ""
@@ -81,7 +90,7 @@ def told_layout(sentences: Sequence[str], legend: Sequence[str]) -> Layout:
     return _with_blocks(tuple(parts), known, cases)
 
 
-def _with_blocks(parts: Layout, known: list[Field], cases: str) -> Layout:
+def _with_blocks(parts: InputFormat, known: list[Field], cases: str) -> InputFormat:
     """Adds the ways in which the last lines could be a block that is repeated."""
     if cases and parts[1:]:
         return (parts[0], Repeat(cases, _with_blocks(parts[1:], [], ""), cases=True))
@@ -129,7 +138,7 @@ def _forms_by_type(passage: _Passage) -> Forms | None:
     return Forms(tuple(lines.values())) if len(lines) > 1 else None
 
 
-def _lines(passage: _Passage, known: list[Field], repeated: bool) -> list[Layout]:
+def _lines(passage: _Passage, known: list[Field], repeated: bool) -> list[InputFormat]:
     """The ways to read a line: by the names that it brings in, up to their gloss or past it."""
     found = _Fields(known, repeated)
     for at, text in passage.pieces:
@@ -141,7 +150,7 @@ def _lines(passage: _Passage, known: list[Field], repeated: bool) -> list[Layout
     ways = ways[:3] + [way for way in ways[3:] if len(fields) > found.before_gloss or len(way) == 1]
     if found.stated:
         ways.sort(key=lambda way: len(way) != found.stated)
-    options: list[Layout] = []
+    options: list[InputFormat] = []
     for way in filter(None, ways):
         spelled = [f.spelled for f in way]
         spaced = [f._replace(size=f.length, length="", text=False) if f.length else f for f in way]

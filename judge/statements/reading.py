@@ -7,12 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from judge.statements import answers, tex
-from judge.statements.atcoder import Unreadable, drawn_layout
+from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
-from judge.statements.inference import inferred_layouts
-from judge.statements.layout import Layout, readings
+from judge.statements.inference import inferred_formats
+from judge.statements.input_format import InputFormat, readings
 from judge.statements.names import Names, Untranslatable
-from judge.statements.prose import told_layout
+from judge.statements.prose import told_format
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement, read_document
 from judge.statements.unread import shown
@@ -86,9 +86,9 @@ def _described(document: Statement) -> tuple[str, Gathered] | None:
         return None
     incomplete: list[tuple[str, Gathered]] = []
     tried: set[str] = set()
-    for layout, told, doubts in _layouts(document, samples):
+    for format, told, doubts in _formats(document, samples):
         with suppress(Untranslatable):
-            trial = SampleTrial(Names(layout), samples)
+            trial = SampleTrial(Names(format), samples)
             if trial.input in tried or not trial.fits():
                 continue
             tried.add(trial.input)
@@ -106,17 +106,19 @@ def _described(document: Statement) -> tuple[str, Gathered] | None:
     return incomplete[0] if incomplete else None
 
 
-def _layouts(document: Statement, samples: list[str]) -> Iterator[tuple[Layout, bool, list[str]]]:
+def _formats(
+    document: Statement, samples: list[str]
+) -> Iterator[tuple[InputFormat, bool, list[str]]]:
     """Each with whether it comes from sentences, and with what is doubtful about it."""
     section = document.sections["input"]
     with suppress(Unreadable):
-        drawn = drawn_layout(
+        drawn = drawn_format(
             section.blocks, section.sentences + document.sections["legend"].sentences
         )
-        yield from ((layout, False, []) for layout in islice(readings(drawn), _MOST_READINGS))
+        yield from ((format, False, []) for format in islice(readings(drawn), _MOST_READINGS))
     with suppress(Unreadable):
-        told = told_layout(section.sentences, document.sections["legend"].sentences)
-        yield from ((layout, True, []) for layout in islice(readings(told), _MOST_READINGS))
+        told = told_format(section.sentences, document.sections["legend"].sentences)
+        yield from ((format, True, []) for format in islice(readings(told), _MOST_READINGS))
     named = [f"${tex.plain(line.replace('$', ' '))}$" for block in section.blocks for line in block]
-    for layout in islice(inferred_layouts(named or section.sentences, samples), 5):
-        yield layout, not named, [_INFERRED]
+    for format in islice(inferred_formats(named or section.sentences, samples), 5):
+        yield format, not named, [_INFERRED]

@@ -11,7 +11,7 @@ from judge.language.solve.plan import add_implied_rules
 from judge.language.validate.reader import read
 from judge.model.errors import ConfigError, Reject
 from judge.model.problem import Description, Passage
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.names import Names
 
 _ANY_WORD = "[!-~]"

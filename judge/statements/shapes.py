@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from judge.statements import tex
-from judge.statements.layout import Field, FieldLine, Layout, Part, Repeat
+from judge.statements.input_format import Field, FieldLine, InputFormat, Part, Repeat
 
 Rows = list[list[str]]
 
@@ -53,7 +53,7 @@ class Shape(NamedTuple):
     def lists(self) -> list[bool]:
         return [*([False] if self.cases else []), *chain(*(step.lists for step in self.steps))]
 
-    def layout(self, fields: Sequence[Field]) -> Layout:
+    def format(self, fields: Sequence[Field]) -> InputFormat:
         """With these names, one for each of `lists`."""
         waiting, singles = list(fields[self.cases :]), list[Field]()
         parts: list[Part] = []

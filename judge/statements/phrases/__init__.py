@@ -2,7 +2,7 @@
 
 import re
 
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.names import Names, Untranslatable
 from judge.statements.phrases import formulas, graphs, lists, numbers, strings
 from judge.statements.phrases.sentence import ScannedSentence

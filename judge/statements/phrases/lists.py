@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 from judge.statements import tex
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.names import Untranslatable
 from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import ADJECTIVES, FORMULA, NUMBERS, VALUE

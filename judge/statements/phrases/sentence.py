@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.statements import tex
 from judge.statements.formulas import Translator
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.names import Names, Untranslatable
 from judge.statements.vocabulary import CONDITIONS, FILLERS, FORMULA, NUMBERS
 

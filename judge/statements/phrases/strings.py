@@ -3,7 +3,7 @@
 import re
 
 from judge.statements.formulas import alphabet
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.names import Untranslatable
 from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import ADJECTIVES, AMOUNT, GROUP, LETTERS, VALUE

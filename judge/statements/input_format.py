@@ -1,4 +1,4 @@
-"""The shape of an input, as the statement names it."""
+"""The format of an input, as the statement names it."""
 
 from __future__ import annotations
 
@@ -33,18 +33,18 @@ class Forms(NamedTuple):
 
 class Repeat(NamedTuple):
     times: str
-    body: Layout
+    body: InputFormat
     cases: bool = False
 
 
 class Choice(NamedTuple):
     """Ways to read one passage, the likeliest first."""
 
-    options: tuple[Layout, ...]
+    options: tuple[InputFormat, ...]
 
 
 Part = FieldLine | Forms | Repeat | Choice
-Layout = tuple[Part, ...]
+InputFormat = tuple[Part, ...]
 
 
 class Use(NamedTuple):
@@ -58,13 +58,13 @@ class Use(NamedTuple):
         return [*repeats, self.field.size] if self.field.size else repeats
 
 
-def readings(layout: Layout) -> Iterator[Layout]:
-    """The layouts with every choice made."""
-    if not layout:
+def readings(format: InputFormat) -> Iterator[InputFormat]:
+    """The formats with every choice made."""
+    if not format:
         yield ()
         return
-    for rest in readings(layout[1:]):
-        first = layout[0]
+    for rest in readings(format[1:]):
+        first = format[0]
         if isinstance(first, Choice):
             yield from ((*head, *rest) for option in first.options for head in readings(option))
         elif isinstance(first, Repeat):
@@ -73,9 +73,9 @@ def readings(layout: Layout) -> Iterator[Layout]:
             yield (first, *rest)
 
 
-def uses(layout: Layout, around: tuple[Repeat, ...] = ()) -> Iterator[Use]:
+def uses(format: InputFormat, around: tuple[Repeat, ...] = ()) -> Iterator[Use]:
     """Each field in order; of a choice, those of its first option."""
-    for part in layout:
+    for part in format:
         if isinstance(part, FieldLine):
             yield from (Use(item, around) for item in part.items if isinstance(item, Field))
         elif isinstance(part, Forms):

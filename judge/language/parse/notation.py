@@ -1,10 +1,11 @@
-"""Turns the spellings of statements (TeX, Unicode, subscripts) into one plain spelling."""
+"""Cuts a description into lines, and spells each as the parser reads it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
+from judge.language import tex
 from judge.language.model import Place
 from judge.language.parse.numbers import ungrouped
 from judge.model.problem import Passage
@@ -14,35 +15,6 @@ _MOST_WIDTH = 500
 _MOST_PARTS = 10  # of that width, on one line
 _TOO_WIDE = f"this line is over {_MOST_WIDTH} characters long; split it"
 
-_SIGNS = {
-    "<=": "≤ ≦ ⩽ \\le \\leq \\leqq \\leqslant",
-    ">=": "≥ ≧ ⩾ \\ge \\geq \\geqq \\geqslant",
-    "<": "\\lt",
-    ">": "\\gt",
-    "!=": "≠ \\ne \\neq",
-    "-": "− – —",
-    "*": "· ⋅ × ∙ ∗ \\cdot \\times",
-    "%": "\\bmod \\mod \\%",
-    "|": "∣ \\vert \\lvert \\rvert \\mid",
-    "...": "… ⋯ \\dots \\ldots \\cdots \\dotsc \\dotsb",
-    " sum ": "∑ Σ \\sum",
-    " min": "\\min",
-    " gcd": "\\gcd",
-    "=>": "⇒ ⟹ \\Rightarrow \\implies",
-    " or ": "∨ \\lor \\vee",
-    " and ": "∧ \\land \\wedge",
-    "{": "\\{ \\lbrace",
-    "}": "\\} \\rbrace",
-    " max": "\\max",
-    " floor(": "⌊ \\lfloor",
-    " ceil(": "⌈ \\lceil",
-    ")": "⌋ ⌉ \\rfloor \\rceil",
-    " ": "\\; \\: \\quad \\qquad ~",
-    "": "$ \\( \\) \\, \\! \\left \\right \\displaystyle \\limits \u200b",
-}
-_PLAIN = {sign: plain for plain, signs in _SIGNS.items() for sign in signs.split(" ")}
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙ", "0123456789ijn")
 QUOTED = re.compile(r"""(?<![\w\\])(?:"[!#-~]+"|'[!-&(-~]+'|`[!-_a-~]+`)""")
 _SUBSCRIPT = r"(?:\{[^{}]*\}|\w+)"
 _RUN = re.compile(
@@ -102,20 +74,11 @@ def plain(text: str, place: Place) -> str:
 
 
 def _respelled(text: str) -> str:
-    text = re.sub(r"\\hspace\{[^{}]*\}", " ", text).replace("\\not=", "!=")
-    text = re.sub(
-        r"\\(?:mathrm|mathit|text|textrm|texttt|operatorname)\s*\{([^{}]*)\}", r"\1", text
-    )
-    text = re.sub(r"\\[A-Za-z]+|\\.|.", lambda sign: _PLAIN.get(sign[0], sign[0]), text)
-    text = re.sub(r"\s", " ", text.replace("\\ ", " ")).replace("{,}", "").replace("**", "^")
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: f"^({power[0].translate(_RAISED)})", text)
-    text = re.sub("[₀-₉ᵢⱼₙ]+", lambda index: "_" + index[0].translate(_LOWERED), text)
-    text = re.sub(r"(?<!sum) +_ *|_ +", "_", re.sub(r"sum +_ *", "sum _", text))
-    text = re.sub(r"(sum _\{[^{}]*\}) *\^ *(\w)", r"\1^{\2}", text)
-    text = re.sub(r"_\{ *([A-Za-z0-9]+) *\}", r"_\1", text)
-    text = re.sub(r"\^\{([^{}]*)\}", r"^(\1)", text)
-    text = re.sub(r"\\[dt]?frac *\{([^{}]*)\} *\{([^{}]*)\}", r"((\1)/(\2))", text)
-    return re.sub(r"(?<=[0-9]) *x *(?=10\^)", "*", text)
+    # A blank tells a sum with limits from a name such as sum_a.
+    text = tex.with_braces(tex.respelled(re.sub(r"\bsum +_", "∑_", text)))
+    text = re.sub(r"(∑_\{[^{}]*\})\^(\w)", r"\1^(\2)", text)
+    text = re.sub(r"_\{ ?([A-Za-z0-9]+) ?\}", r"_\1", text)
+    return text.replace("∑", " sum ")
 
 
 def runs(text: str) -> str:

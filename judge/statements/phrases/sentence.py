@@ -80,7 +80,7 @@ class ScannedSentence:
         return [field for span in spans for field in self.formulas.mentioned(span.strip("$|"))]
 
     def value(self, text: str) -> str:
-        values = self.formulas.values(NUMBERS.get(text.lower(), tex.plain(text).strip("$")))
+        values = self.formulas.values(NUMBERS.get(text.lower(), tex.plain(text)))
         if len(values) > 1:
             raise Untranslatable
         return values[0]

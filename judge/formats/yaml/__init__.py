@@ -1,1 +1,1 @@
-"""problems.yaml, and the strict reading of YAML that packages share."""
+"""problems.yaml and settings.yaml."""

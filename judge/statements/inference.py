@@ -2,37 +2,44 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from judge.inputs.layout.outline import Outline, OwnCount, Part, StatedCount, rows_of
+from judge.inputs.layout.search import outlines
 from judge.statements import tex
-from judge.statements.input_format import Field, InputFormat
+from judge.statements.input_format import Field, FieldLine, InputFormat, Repeat
 from judge.statements.names import Names
-from judge.statements.shapes import Shape, ShapeSearch
 
-_NOT_NAMES = ("i", "j", "min", "max")
+_NOT_NAMES = ("i", "j", "min", "max", "gcd", "and", "or")
 _MOST_NAMES = 60
-_MOST_SHAPES = 200
+_MOST_OUTLINES = 200
 
 
 def draft_input(samples: Sequence[str]) -> str | None:
     """The likeliest `input` for these samples, if any fits."""
-    for shape in ShapeSearch(samples).shapes()[:1]:
-        return Names(shape.format(_named(shape, []))).input()
-    return None
+    outline = next(_outlines(samples), None)
+    return Names(_format(outline, [])).input() if outline else None
 
 
 def inferred_formats(sentences: Sequence[str], samples: Sequence[str]) -> Iterator[InputFormat]:
-    """The shapes that take the names of the formulas in their order, the closest fit first."""
+    """Those that take the names of the formulas in their order, the closest fit first."""
     mentions = _mentions(sentences)[:_MOST_NAMES]
 
-    def misfit(shape: Shape) -> int:
-        lists = shape.lists
+    def misfit(outline: Outline) -> int:
+        lists = [is_list for part in outline.parts for is_list in _lists(part)]
         wrong = sum(listed and not is_list for (_, listed), is_list in zip(mentions, lists))
         return 2 * wrong + abs(len(lists) - len(mentions))
 
-    shapes = ShapeSearch(samples).shapes()[:_MOST_SHAPES] if mentions else []
-    for shape in sorted(shapes, key=misfit):
-        if misfit(shape) <= 1:
-            yield shape.format(_named(shape, [field for field, _ in mentions]))
+    found = islice(_outlines(samples), _MOST_OUTLINES) if mentions else ()
+    for outline in sorted(found, key=misfit):
+        if misfit(outline) <= 1:
+            yield _format(outline, [field for field, _ in mentions])
+
+
+def _outlines(samples: Sequence[str]) -> Iterator[Outline]:
+    if samples:
+        inputs = [rows_of(sample.encode(errors="replace")) for sample in samples]
+        yield from outlines(inputs, with_widths=True)
 
 
 def _mentions(sentences: Sequence[str]) -> list[tuple[Field, bool]]:
@@ -53,10 +60,43 @@ def _mentions(sentences: Sequence[str]) -> list[tuple[Field, bool]]:
     return list(found.values())
 
 
-def _named(shape: Shape, given: list[Field]) -> list[Field]:
-    fields = given[: len(shape.lists)]
-    for at, is_list in list(enumerate(shape.lists))[len(fields) :]:
-        letters = "t" if shape.cases and at == 0 else "abcdefgh" if is_list else "nmkqxyzw"
+def _lists(part: Part) -> list[bool]:
+    """For each name that the part needs, whether that is a list."""
+    is_repeated = part.lines is not None
+    if isinstance(part.width, int):
+        return [is_repeated] * part.width
+    singles = part.width.column + 1 if isinstance(part.width, OwnCount) else 0
+    return [is_repeated] * singles + [True]
+
+
+def _named(outline: Outline, given: list[Field]) -> list[list[Field]]:
+    """The fields of each part: the given ones in order, and then made-up ones."""
+    lists = [is_list for part in outline.parts for is_list in _lists(part)]
+    fields = given[: len(lists)]
+    for at in range(len(fields), len(lists)):
+        letters = "t" if outline.cases and at == 0 else "abcdefgh" if lists[at] else "nmkqxyzw"
         spare = (letter + suffix for suffix in ("", *"abcdefgh") for letter in letters)
         fields.append(Field(next(n for n in spare if n not in {f.base for f in fields})))
-    return fields
+    waiting = iter(fields)
+    return [[next(waiting) for _ in _lists(part)] for part in outline.parts]
+
+
+def _format(outline: Outline, given: list[Field]) -> InputFormat:
+    named = _named(outline, given)
+
+    def formula(count: StatedCount) -> str:
+        field = named[count.part][count.column]
+        name = f"{field.base}_{{{field.sub}}}" if field.sub else field.base
+        return tex.shifted(f"{count.times}{name}" if count.times > 1 else name, count.plus)
+
+    parts: list[FieldLine | Repeat] = []
+    for (lines, width), (*singles, last) in zip(outline.parts, named):
+        if isinstance(width, StatedCount):
+            last = last._replace(size=formula(width))
+        elif isinstance(width, OwnCount):
+            last = last._replace(size=singles[-1].base)
+        line = FieldLine((*singles, last))
+        parts.append(Repeat(formula(lines), (line,)) if lines else line)
+    if outline.cases:
+        return parts[0], Repeat(named[0][0].base, tuple(parts[1:]), cases=True)
+    return tuple(parts)

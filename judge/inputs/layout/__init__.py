@@ -1,1 +1,1 @@
-"""What always holds of a generator's own inputs, for when nothing can validate an edited one."""
+"""Guesses from example inputs how they are laid out: their lines, counts and test cases."""

@@ -1,28 +1,29 @@
 """Guesses how an input that starts with a number of test cases divides into them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import accumulate
 
-Row = Sequence[bytes]  # the tokens of a line
+from judge.inputs.layout.outline import Row
+from judge.inputs.layout.search import outlines
 
-_HEADER_COLUMNS = (0, 1, -1)
-_MORE_LINES = (0, -1, 1, 2)  # than the header's number says: a tree has n - 1, and arrays add some
+_GUESSES = 1000
+_SPARE_READS, _READS_PER_CASE = 5000, 4
+_MANY_CASES = 1000  # these follow no outline by chance, and each further guess is slow
 
 
-def case_starts(rows: Sequence[Row], count: int) -> Iterator[list[int]]:
-    """Each division of the rows after the first: where each case starts, and where the last ends.
-
-    Cases are all of one height, or each starts with a line that tells its height.
-    """
+def case_starts(rows: list[Row], count: int) -> Iterator[list[int]]:
+    """Each division of the rows after the first: where the cases start, and the last ends."""
+    found = []
     height, uneven = divmod(len(rows) - 1, count)
-    if height and not uneven:
-        yield list(range(1, len(rows) + 1, height))
-    for column in _HEADER_COLUMNS:
-        for more in _MORE_LINES:
-            starts = [1]
-            while len(starts) <= count and starts[-1] < len(rows):
-                header = rows[starts[-1]][column:][:1]
-                if not header or not header[0].isdigit() or len(header[0]) > 9:
-                    break
-                starts.append(starts[-1] + 1 + max(int(header[0]) + more, 0))
-            if len(starts) == count + 1 and starts[-1] == len(rows):
-                yield starts
+    if height and not uneven:  # such cases may have more lines than an outline has parts
+        found.append(list(range(1, len(rows) + 1, height)))
+        yield found[0]
+    reads = _SPARE_READS + _READS_PER_CASE * count
+    for outline in outlines([rows], only_cases=True, guesses=_GUESSES, most_reads=reads):
+        heights = (sum(map(len, case[1:])) for case in outline.read(rows) or ())
+        starts = list(accumulate(heights, initial=1))
+        if starts not in found:
+            found.append(starts)
+            yield starts
+        if count >= _MANY_CASES:
+            return

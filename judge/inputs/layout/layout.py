@@ -4,46 +4,32 @@ counts, and lines that repeat another. An edited input that breaks it is not val
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from judge.inputs.layout.outline import (
     Case,
     Outline,
+    Part,
     StatedCount,
-    counts,
-    integer,
-    outlines,
+    Width,
+    has_width,
+    multiples,
     rows_of,
+    widths,
 )
+from judge.inputs.layout.search import outlines
 
 _COMPARED_OUTLINES = 12
-_MULTIPLES = ((1, 0), (1, -1), (1, 1), (2, 0))  # n, n - 1, n + 1, 2n
+_FIRST_LINES = 3  # that are still told apart when no count explains the rest
 
 
-class Width(NamedTuple):
-    """How many values each line of a part has."""
-
+class LineWidth(NamedTuple):
     part: int
-    values: StatedCount | int
+    width: Width
 
     def holds(self, case: Case) -> bool:
-        wanted = self.values.value(case) if isinstance(self.values, StatedCount) else self.values
-        return all(len(row) == wanted for row in case[self.part])
-
-
-class CountedRows(NamedTuple):
-    """A number in each line says how many values follow it."""
-
-    part: int
-    column: int
-
-    def holds(self, case: Case) -> bool:
-        after = self.column + 1
-        return all(
-            len(row) >= after and integer(row[self.column]) == len(row) - after
-            for row in case[self.part]
-        )
+        return has_width(case, self.part, self.width)
 
 
 class WordLength(NamedTuple):
@@ -69,7 +55,7 @@ class SameValues(NamedTuple):
         return first == second
 
 
-Invariant = Width | CountedRows | WordLength | SameValues
+Invariant = LineWidth | WordLength | SameValues
 
 
 class InputLayout(NamedTuple):
@@ -86,8 +72,10 @@ class InputLayout(NamedTuple):
 def learn(texts: Sequence[bytes]) -> InputLayout:
     """Of the outlines that fit, the one under which the most parts have an invariant."""
     inputs = list(map(rows_of, texts))
+    first_lines = range(min(_FIRST_LINES, *map(len, inputs)) + 1)
+    open_ended = (Outline((Part(),) * lines, open_ended=True) for lines in first_lines)
     layouts = []
-    for outline in islice(outlines(inputs), _COMPARED_OUTLINES):
+    for outline in islice(chain(outlines(inputs), open_ended), _COMPARED_OUTLINES):
         cases = [case for rows in inputs for case in outline.read(rows) or ()]
         layouts.append(InputLayout(outline, tuple(_invariants(outline, cases)) if cases else ()))
     return max(layouts, key=_explained)
@@ -97,7 +85,7 @@ def _explained(layout: InputLayout) -> tuple[bool, int, int, bool]:
     outline, invariants = layout
     parts = len(outline.parts) + 2 if outline.open_ended else len(outline.parts)
     unexplained = parts - len({invariant.part for invariant in invariants})
-    counted = [i for i in invariants if not (isinstance(i, Width) and isinstance(i.values, int))]
+    counted = [i for i in invariants if not (isinstance(i, LineWidth) and isinstance(i.width, int))]
     return not outline.open_ended, -unexplained, len(counted), not outline.cases
 
 
@@ -106,21 +94,19 @@ def _invariants(outline: Outline, cases: list[Case]) -> Iterator[Invariant]:
         return [guess for guess in guesses if all(map(guess.holds, cases))]
 
     for part in range(len(cases[0])):
-        example = next((row for case in cases for row in case[part]), None)
-        if example is None:
+        if not any(case[part] for case in cases):
             continue
-        widths = [Width(part, length) for length in _varying(outline, cases, part)]
-        fixed = holding([Width(part, len(example))])
-        yield from holding(widths) or fixed or holding([CountedRows(part, c) for c in (0, 1)])
+        found = widths(cases, part, _varying(outline, cases, part))
+        # A width of a later kind may hold as well, but by chance.
+        yield from (LineWidth(part, width) for width in found if type(width) is type(found[0]))
         # A word's length may stand on its own line.
-        letters = _varying(outline, cases, part + 1)
+        letters = multiples(_varying(outline, cases, part + 1))
         yield from holding([WordLength(part, length) for length in letters])
         if any(len(case[part]) > 1 or len(case[part][0]) > 1 for case in cases if case[part]):
             yield from holding([SameValues(part, earlier) for earlier in range(part)])
 
 
-def _varying(outline: Outline, cases: list[Case], before: int) -> Iterator[StatedCount]:
+def _varying(outline: Outline, cases: list[Case], before: int) -> list[StatedCount]:
     """A count that never changed explains no more than a fixed width does."""
-    for count in counts(outline, cases, before):
-        if len({count.value(case) for case in cases}) > 1:
-            yield from (count._replace(times=times, plus=plus) for times, plus in _MULTIPLES)
+    counts = outline.counts(cases, before)
+    return [count for count in counts if len({count.value(case) for case in cases}) > 1]

@@ -1,17 +1,15 @@
-"""Finds which counts say how many lines an input has, and so gives each line its part."""
+"""An input as a row of parts: how many lines each has, and how many values are on those lines."""
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 Row = list[bytes]
+Case = list[list[Row]]  # the lines of each part
 
-_MOST_PARTS = 8
-_MOST_GUESSES = 3000
-_WIDEST_HEADER = 6
-_FIRST_LINES = 3  # that are still told apart when no count explains the rest
+MOST_SINGLES = 8  # a line with more values is a list
+_MULTIPLES = ((1, 0), (1, -1), (2, 0), (1, 1))  # n, n - 1, 2n, n + 1
 
 
 def rows_of(text: bytes) -> list[Row]:
@@ -27,8 +25,12 @@ class StatedCount(NamedTuple):
 
     part: int
     column: int
-    plus: int = 0
     times: int = 1
+    plus: int = 0
+
+    @property
+    def is_plain(self) -> bool:
+        return (self.times, self.plus) == (1, 0)
 
     def value(self, case: Case) -> int | None:
         row = case[self.part][0]
@@ -36,33 +38,66 @@ class StatedCount(NamedTuple):
         return None if number is None else number * self.times + self.plus
 
 
-Case = list[list[Row]]  # the lines of each part
+class OwnCount(NamedTuple):
+    """A number in each line says how many values follow it."""
+
+    column: int
+
+
+Width = int | StatedCount | OwnCount
+CASE_COUNT = StatedCount(0, 0)
+
+
+def has_width(case: Case, part: int, width: Width) -> bool:
+    if isinstance(width, OwnCount):
+        after = width.column + 1
+        return all(
+            len(row) >= after and integer(row[width.column]) == len(row) - after
+            for row in case[part]
+        )
+    wanted = width.value(case) if isinstance(width, StatedCount) else width
+    return all(len(row) == wanted for row in case[part])
+
+
+class Part(NamedTuple):
+    lines: StatedCount | None = None  # None: a single line
+    width: Width | None = None  # None: any
 
 
 class Outline(NamedTuple):
-    parts: tuple[StatedCount | None, ...]  # how many lines each has; None: a single line
+    parts: tuple[Part, ...]
     cases: bool = False  # the first part is a line that says how often the others come
     open_ended: bool = False  # any lines may follow: two more parts, as the last may be a sentinel
 
+    def repeats(self, rows: list[Row]) -> int | None:
+        return CASE_COUNT.value([rows[:1]]) if self.cases and rows else 1
+
     def read(self, rows: list[Row]) -> list[Case] | None:
-        """None if there are lines too many or too few."""
-        times = StatedCount(0, 0).value([rows[:1]]) if self.cases and rows else 1
+        """None if the input does not follow the outline."""
+        cases, is_whole = self.follow(rows)
+        return cases if is_whole else None
+
+    def follow(self, rows: list[Row]) -> tuple[list[Case], bool]:
+        """The cases as far as they follow the outline, and whether they are the whole input."""
+        times = self.repeats(rows)
         if times is None or times > len(rows) + 1:
-            return None
-        found, at = [], 1 if self.cases else 0
-        for _ in range(times):
-            if (read := self.read_case(rows, at)) is None:
-                return None
+            return [], False
+        widths = [(at, part.width) for at, part in enumerate(self.parts) if part.width is not None]
+        found: list[Case] = []
+        at = 1 if self.cases else 0
+        while len(found) < times and (read := self.read_case(rows, at)):
             case, at = read
+            if not all(has_width(case, part, width) for part, width in widths):
+                break
             found.append(case)
-        if self.open_ended:
-            return [[*found[0], rows[at:-1], rows[at:][-1:]]]
-        return found if at == len(rows) else None
+        if self.open_ended and found:
+            return [[*found[0], rows[at:-1], rows[at:][-1:]]], True
+        return found, len(found) == times and at == len(rows)
 
     def read_case(self, rows: list[Row], at: int) -> tuple[Case, int] | None:
-        """Also tells where the next one starts."""
+        """Goes by the numbers of lines alone. Also tells where the next case starts."""
         case: Case = [rows[:1]] if self.cases else []
-        for count in self.parts[len(case) :]:
+        for count, _ in self.parts[len(case) :]:
             lines = 1 if count is None else count.value(case)
             if lines is None or lines < 0 or at + lines > len(rows):
                 return None
@@ -70,44 +105,29 @@ class Outline(NamedTuple):
             at += lines
         return case, at
 
-
-def counts(outline: Outline, cases: Sequence[Case], before: int) -> Iterator[StatedCount]:
-    """The numbers ahead of a part that could be counts: those on short lines of a fixed width."""
-    for part, lines in enumerate(outline.parts[:before]):
-        if lines is not None:
-            continue
-        widths = {len(case[part][0]) for case in cases}
-        if len(widths) == 1 and max(widths) <= _WIDEST_HEADER:
-            for column in range(max(widths)):
-                if all(StatedCount(part, column).value(case) is not None for case in cases):
-                    yield StatedCount(part, column)
-
-
-def outlines(inputs: Sequence[list[Row]]) -> Iterator[Outline]:
-    """Those that all the inputs follow, shortest first. Open-ended ones come last."""
-    waiting = deque([Outline((None,)), Outline((None, None), cases=True)])
-    for _ in range(_MOST_GUESSES):
-        if not waiting:
-            break
-        outline = waiting.popleft()
-        firsts = _first_cases(outline, inputs)
-        if firsts is None:
-            continue
-        if all(outline.read(rows) is not None for rows in inputs):
-            yield outline
-        elif len(outline.parts) < _MOST_PARTS:
-            following: list[StatedCount | None] = [None]
-            for count in counts(outline, firsts, len(outline.parts)):
-                following += [count, count._replace(plus=-1)]
-            waiting += (outline._replace(parts=(*outline.parts, part)) for part in following)
-    for lines in range(min(_FIRST_LINES, *map(len, inputs)) + 1):
-        yield Outline((None,) * lines, open_ended=True)
+    def counts(self, cases: Sequence[Case], before: int) -> Iterator[StatedCount]:
+        """The numbers ahead of a part that could be counts: on short lines of a fixed width."""
+        for part, (lines, width) in enumerate(self.parts[:before]):
+            if lines or isinstance(width, StatedCount | OwnCount):
+                continue
+            widths = {len(case[part][0]) for case in cases}
+            if len(widths) == 1 and max(widths) <= MOST_SINGLES:
+                for column in range(max(widths)):
+                    if all(integer(case[part][0][column]) is not None for case in cases):
+                        yield StatedCount(part, column)
 
 
-def _first_cases(outline: Outline, inputs: Sequence[list[Row]]) -> list[Case] | None:
-    firsts = []
-    for rows in inputs:
-        if (read := outline.read_case(rows, 1 if outline.cases else 0)) is None:
-            return None
-        firsts.append(read[0])
-    return firsts
+def multiples(counts: Sequence[StatedCount]) -> list[StatedCount]:
+    """The plainest first."""
+    return [StatedCount(c.part, c.column, *multiple) for multiple in _MULTIPLES for c in counts]
+
+
+def widths(cases: Sequence[Case], part: int, counts: Sequence[StatedCount]) -> list[Width]:
+    """Each that all of a part's lines have: a stated count, a fixed one, or their own."""
+    example = next((case for case in cases if case[part]), None)
+    if example is None:
+        return []
+    values = len(example[part][0])
+    stated = [count for count in multiples(counts) if count.value(example) == values]
+    guesses: list[Width] = [*stated, values, OwnCount(0), OwnCount(1)]
+    return [width for width in guesses if all(has_width(case, part, width) for case in cases)]

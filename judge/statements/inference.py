@@ -13,6 +13,7 @@ from judge.statements.names import Names
 _NOT_NAMES = ("i", "j", "min", "max", "gcd", "and", "or")
 _MOST_NAMES = 60
 _MOST_OUTLINES = 200
+_GUESSES = 1000
 
 
 def draft_input(samples: Sequence[str]) -> str | None:
@@ -30,7 +31,7 @@ def inferred_formats(sentences: Sequence[str], samples: Sequence[str]) -> Iterat
         wrong = sum(listed and not is_list for (_, listed), is_list in zip(mentions, lists))
         return 2 * wrong + abs(len(lists) - len(mentions))
 
-    found = islice(_outlines(samples), _MOST_OUTLINES) if mentions else ()
+    found = islice(_outlines(samples), _MOST_OUTLINES if mentions else 0)
     for outline in sorted(found, key=misfit):
         if misfit(outline) <= 1:
             yield _format(outline, [field for field, _ in mentions])
@@ -39,7 +40,7 @@ def inferred_formats(sentences: Sequence[str], samples: Sequence[str]) -> Iterat
 def _outlines(samples: Sequence[str]) -> Iterator[Outline]:
     if samples:
         inputs = [rows_of(sample.encode(errors="replace")) for sample in samples]
-        yield from outlines(inputs, with_widths=True)
+        yield from outlines(inputs, with_widths=True, guesses=_GUESSES)
 
 
 def _mentions(sentences: Sequence[str]) -> list[tuple[Field, bool]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.statements import tex
 from judge.statements.formulas import Translator
-from judge.statements.layout import Field
+from judge.statements.input_format import Field
 from judge.statements.names import Names, Untranslatable
 from judge.statements.vocabulary import CONDITIONS, FILLERS, FORMULA, NUMBERS
 
@@ -80,7 +80,7 @@ class ScannedSentence:
         return [field for span in spans for field in self.formulas.mentioned(span.strip("$|"))]
 
     def value(self, text: str) -> str:
-        values = self.formulas.values(NUMBERS.get(text.lower(), tex.plain(text).strip("$")))
+        values = self.formulas.values(NUMBERS.get(text.lower(), tex.plain(text)))
         if len(values) > 1:
             raise Untranslatable
         return values[0]

@@ -11,10 +11,10 @@ from judge.inputs.draws.request import GeneratedInput, Request, StreamKind
 from judge.language.generate import render
 from judge.language.generate.attempt import generate
 from judge.language.generate.edge_cases import EdgeCases, Extreme
+from judge.language.intervals import span
 from judge.language.parse.constraints import add_constraints
 from judge.language.parse.input_section import parse_input_section
 from judge.language.parse.readable import require_readable
-from judge.language.solve.intervals import span
 from judge.language.solve.plan import DrawPlan, make_plan
 from judge.language.validate import cases
 from judge.language.validate.reader import read

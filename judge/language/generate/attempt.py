@@ -2,29 +2,20 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from judge.inputs.draws.request import Record, Request, Streams
 from judge.inputs.draws.shapes import Shapes
 from judge.language.columns import Ends, clamped, listed
 from judge.language.generate import render, repair
 from judge.language.generate.random_values import Drawer
-from judge.language.model import USE_GENERATOR, Level, Unmet, Variable
+from judge.language.model import USE_GENERATOR, Aim, Level, Step, Structure, Table, Unmet, Variable
 from judge.language.solve.plan import DrawPlan, DrawStep, too_large
-from judge.language.structures.base import Structure
-from judge.language.table import Table
 from judge.language.validate.violations import rule_violations, total_violations
 from judge.model import caps
 
 _ATTEMPTS = 150
 _MOST_EFFORT = 3_000_000  # values drawn in attempts that came to nothing
-
-
-class Aim(NamedTuple):
-    """What an edge case asks for: each variable as near its target as the constraints allow."""
-
-    targets: dict[int, int]
-    focus: Variable | None = None  # one row must reach its target, at the others' cost
 
 
 def generate(plan: DrawPlan, request: Request, aim: Aim | None) -> Attempt:
@@ -64,6 +55,7 @@ def generate(plan: DrawPlan, request: Request, aim: Aim | None) -> Attempt:
 class Attempt:
     def __init__(self, plan: DrawPlan, shapes: Shapes, replay: Streams, aim: Aim) -> None:
         self.plan, self.shapes, self.replay, self.aim = plan, shapes, replay, aim
+        self.steps: Mapping[int, Step] = plan.steps
         self.table = Table(plan.model)
         self.drawer = Drawer(self.table, shapes)
         self.ends: dict[int, Ends] = {}

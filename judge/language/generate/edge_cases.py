@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from judge.inputs.draws.tape import simplest
 from judge.language.algebra import Poly, variable
-from judge.language.generate.attempt import Aim
-from judge.language.model import Level, RowRule, Total, Variable
-from judge.language.solve.intervals import Box, span
+from judge.language.intervals import Box, span
+from judge.language.model import Aim, Level, RowRule, Table, Total, Variable
 from judge.language.solve.plan import DrawPlan
 from judge.language.solve.propagation import Network
-from judge.language.table import Table
 
 _MODEST = 5  # for the sizes that an edge case is not about
 _LARGE = 1000
@@ -33,7 +31,7 @@ class Extreme(NamedTuple):
             terms = table.values(total.term, total.level)
             groups = table.groups(total.level, total.group)
             return any(sum(terms[a:b]) == self.value for a, b in groups)
-        uses = table.model.names[self.subject.name]
+        uses = table.format.names[self.subject.name]
         return any(self.value in table.columns.get(use.id, ()) for use in uses)
 
 

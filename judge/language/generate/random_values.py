@@ -7,9 +7,8 @@ from math import isqrt
 from judge.inputs.draws.shapes import Shapes, uniform_each
 from judge.inputs.draws.tape import simplest
 from judge.language.columns import Column, extent, listed
-from judge.language.model import Level
+from judge.language.model import Level, Table
 from judge.language.solve.plan import DrawStep
-from judge.language.table import Table
 
 _FEW_GROUPS = 40  # up to here, each case gets a style of its own
 _SMALL = 12  # up to this size, a brute force must cope with the numbers too

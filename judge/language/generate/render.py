@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from judge.language.model import Block, InputLine, Level, Variable
-from judge.language.table import Table
+from judge.language.model import Block, InputLine, Level, Table, Variable
 
 
 class _RowWriter:
@@ -71,7 +70,7 @@ def _cells(table: Table, v: Variable) -> list[Any]:
 
 def text(table: Table) -> bytes:
     writer = _RowWriter(table, lambda v: _cells(table, v), text=True)
-    return writer.body(table.model.body)[0].encode()
+    return writer.body(table.format.body)[0].encode()
 
 
 def order(table: Table) -> list[str]:
@@ -83,8 +82,8 @@ def order(table: Table) -> list[str]:
             return [mark + detail * length for length in table.columns[v.id]]
         return [mark + detail] * table.rows[v.level]
 
-    streams = {chr(v.id): v.stream for v in table.model.variables}
-    marks = _RowWriter(table, cells, text=False).body(table.model.body)[0]
+    streams = {chr(v.id): v.stream for v in table.format.variables}
+    marks = _RowWriter(table, cells, text=False).body(table.format.body)[0]
     return [streams[mark] for mark in marks]
 
 
@@ -110,7 +109,7 @@ def _merged(first: Any, second: Any) -> Any:
 def values(table: Table) -> dict[str, Any]:
     """The forms of one line share a name's list; its use on a later line is `name#2`."""
     result: dict[str, Any] = {}
-    for name, uses in table.model.names.items():
+    for name, uses in table.format.names.items():
         lines = list(dict.fromkeys(use.place for use in uses))
         for use in uses:
             nth = lines.index(use.place)

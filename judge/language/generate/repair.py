@@ -8,9 +8,8 @@ from itertools import accumulate, chain, islice
 from judge.language import columns
 from judge.language.algebra import HUGE, Poly, call, constant, variable
 from judge.language.columns import Column, Ends, View, each, given, listed, only, picked
-from judge.language.model import RowRule, Total, Unmet
+from judge.language.model import Table, Total, Unmet, breaking
 from judge.language.solve.plan import Cut, DrawStep
-from judge.language.table import Table
 
 _SAMPLE = 16
 _STEPS = [constant(sign * distance) for distance in range(1, 30) for sign in (-1, 1)]
@@ -74,10 +73,6 @@ def _bisected(
         good = [t if ok else g for g, t, ok in zip(good, trial, fits)]
         trial = [(g + f + 1) // 2 if f > g else (g + f) // 2 for g, f in zip(good, far)]
     return good
-
-
-def breaking(rules: list[RowRule], view: View, rows: int) -> set[int]:
-    return {row for rule in rules for row in columns.failing(rule.options, view, rows)}
 
 
 def _moves(x: int, options: Iterable[Poly]) -> Iterator[Poly]:

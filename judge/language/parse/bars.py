@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from judge.language.expression import ComparisonChain, Expression, neighbours
 from judge.language.model import Model, Place
-from judge.language.parse.expression import ComparisonChain, Expression, neighbours
 
 _STRING_NAME = re.compile(r"(s|t|str|string|text|word|name|pattern)_?[0-9]*", re.I)
 _NUMBER_NAME = re.compile(r"[xyz]_?[0-9]*", re.I)

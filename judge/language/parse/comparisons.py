@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from functools import reduce
 
+from judge.language import formulas
 from judge.language.algebra import Atom, Poly, constant, either, variable
+from judge.language.expression import SUMS, Comparison, Expression
+from judge.language.formulas import Arguments, Binding, has_sum
 from judge.language.model import Level, Model, Place, RowRule, Total, Variable
-from judge.language.parse import formulas
-from judge.language.parse.expression import Comparison, Expression
-from judge.language.parse.formulas import Arguments, Binding, has_sum
 from judge.language.parse.subscripts import Subscripts, relevant
-from judge.language.parse.syntax import SUMS
 from judge.language.structures import order
 from judge.language.structures.elements import Clauses, Related
 from judge.language.structures.registry import STRUCTURES

@@ -6,14 +6,14 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from judge.language.model import Place
-from judge.language.parse import notation
-from judge.language.parse.expression import (
+from judge.language.expression import (
     Comparison,
     ComparisonChain,
     Expression,
     neighbours,
 )
+from judge.language.model import Place
+from judge.language.parse import notation
 from judge.language.parse.syntax import Parser
 
 _TRAILING = re.compile(r"(.*\S) *\(((?:[^()]|\([^()]*\))*)\)")

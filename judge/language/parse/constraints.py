@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from itertools import combinations, product
 
 from judge.language.algebra import TooComplex
-from judge.language.model import Model, Place
-from judge.language.parse import comparisons, conditions, notation
-from judge.language.parse.bars import Bars
-from judge.language.parse.declarations import declare
-from judge.language.parse.expression import (
+from judge.language.expression import (
     Comparison,
     ComparisonChain,
     Expression,
     neighbours,
 )
-from judge.language.parse.formulas import Arguments, plain_names
+from judge.language.formulas import Arguments, plain_names
+from judge.language.model import Model, Place
+from judge.language.parse import comparisons, conditions, notation
+from judge.language.parse.bars import Bars
+from judge.language.parse.declarations import declare
 from judge.language.parse.subscripts import relevant
 from judge.language.parse.syntax import NAME, Parser, parse_formulas
 from judge.language.structures import order

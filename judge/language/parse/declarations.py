@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from judge.language.algebra import call, constant, variable
+from judge.language.expression import Comparison, Expression
+from judge.language.formulas import meaning, plain_names
 from judge.language.model import Level, Model, Place, RowRule, Variable, VariableKind
 from judge.language.parse import comparisons, conditions, notation
 from judge.language.parse.alphabet import letters_of
-from judge.language.parse.expression import Comparison, Expression
-from judge.language.parse.formulas import meaning, plain_names
 from judge.language.parse.syntax import Parser, parse_formulas, require_whole_lists
 
 _MEMBERSHIP = re.compile(

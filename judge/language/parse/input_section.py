@@ -6,10 +6,10 @@ import re
 from itertools import groupby
 
 from judge.language.algebra import Poly, TooComplex, call, variable
+from judge.language.expression import Expression
+from judge.language.formulas import has_sum, meaning, with_indexes
 from judge.language.model import Block, InputLine, Level, Model, Place, RowRule, Variable
 from judge.language.parse import notation
-from judge.language.parse.expression import Expression
-from judge.language.parse.formulas import has_sum, meaning, with_indexes
 from judge.language.parse.syntax import NAME, Parser, lookup, require_whole_lists
 from judge.model.problem import Passage
 

@@ -10,10 +10,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from judge.language.algebra import Poly, variable
+from judge.language.expression import Comparison, Expression
+from judge.language.formulas import Binding, meaning, with_indexes
 from judge.language.model import Level, ListElement, Model, Place, Variable
 from judge.language.parse.conditions import letters_in, range_of
-from judge.language.parse.expression import Comparison, Expression
-from judge.language.parse.formulas import Binding, meaning, with_indexes
 from judge.model.errors import ConfigError
 
 

@@ -6,18 +6,17 @@ import re
 from collections.abc import Collection
 from typing import NoReturn
 
-from judge.language.model import Place
-from judge.language.parse.expression import (
+from judge.language.expression import (
     Comparison,
     ComparisonChain,
     Expression,
     neighbours,
 )
+from judge.language.model import Place
 from judge.language.parse.notation import QUOTED
 from judge.model.errors import suggest
 
 NAME = r"[A-Za-z][A-Za-z0-9_]*"
-SUMS = ("sum", "total", "count")
 
 _CALLS = ("min", "max", "gcd", "abs", "len", "floor", "ceil", "sum", "total")
 _RELATIONS = ("<", "<=", ">", ">=", "==", "!=")

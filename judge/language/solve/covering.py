@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import combinations, islice, product
 
 from judge.language.algebra import LIMIT, Poly, variable
+from judge.language.intervals import Box, narrowed, span
 from judge.language.model import Model, Variable
-from judge.language.solve.intervals import Box, narrowed, span
 
 _MOST_CASES = 200
 

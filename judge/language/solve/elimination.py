@@ -13,8 +13,8 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from judge.language.algebra import LIMIT, Poly, TooComplex, call, constant, variable
+from judge.language.intervals import Box, span, trend
 from judge.language.model import Level, Model, RowRule, Total, Variable
-from judge.language.solve.intervals import Box, span, trend
 from judge.language.solve.propagation import impossible, narrow
 
 _MOST_DERIVED = 80  # by one variable

@@ -7,12 +7,11 @@ from typing import Literal, NamedTuple
 
 from judge.language.algebra import LIMIT, Poly, TooComplex, variable
 from judge.language.columns import value_at
-from judge.language.model import Level, Model, RowRule, Total, Variable
+from judge.language.intervals import ANY, Box, Range, span, trend
+from judge.language.model import Level, Model, RowRule, Structure, Total, Variable
 from judge.language.solve.covering import bound_by_cases
 from judge.language.solve.elimination import Eliminator
-from judge.language.solve.intervals import ANY, Box, Range, span, trend
 from judge.language.solve.propagation import narrow
-from judge.language.structures.base import Structure
 from judge.model import caps
 from judge.model.errors import ConfigError
 
@@ -55,7 +54,7 @@ def add_implied_rules(model: Model) -> Box:
     """Makes the model ready to validate with, even if it lacks bounds. Gives the stated ranges."""
     box = _stated_ranges(model)
     for structure in model.structures:
-        model.rules += list(structure.implied_rules(model, box))
+        model.rules += list(structure.implied_rules(model.rules, box))
     return box
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
+from judge.language.intervals import Box, narrowed, span
 from judge.language.model import Model, Place, RowRule
-from judge.language.solve.intervals import Box, narrowed, span
 from judge.model.errors import ConfigError
 
 # Rules such as x < y < x narrow by one step at a time; elimination refutes those instead.

@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from judge.language import algebra
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Model, Place, RowRule, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.solve.intervals import Box
-from judge.language.structures.base import Structure
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.formulas import Arguments
+from judge.language.intervals import Box
+from judge.language.model import Draft, Model, Place, RowRule, Table, Variable, Violation
+from judge.language.structures.named import NamedStructure
 
 _PAIRS = ("()", "[]", "{}", "<>")
 
 
-class Balanced(Structure):
+class Balanced(NamedStructure):
     def __init__(self, string: Variable, letters: Variable, place: Place) -> None:
         super().__init__((letters,), string.level, place)
         self.string, words = string, letters.words
@@ -34,15 +31,15 @@ class Balanced(Structure):
                 )
             model.structures.append(found)
 
-    def implied_rules(self, model: Model, stated: Box) -> Iterator[RowRule]:
+    def implied_rules(self, rules: list[RowRule], stated: Box) -> Iterator[RowRule]:
         odd = algebra.call("mod", algebra.variable(self.string.id), algebra.constant(2))
         yield RowRule((-odd,), self.place, "its length is odd")
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
+    def mend(self, draft: Draft, v: Variable) -> None:
         """Opens where nothing can be closed, and closes where there is no room to open."""
-        letters, closers = list(attempt.table.columns[v.id]), self.closers
+        letters, closers = list(draft.table.columns[v.id]), self.closers
         openers = {closer: opener for opener, closer in closers.items()}
-        for start, end in self.lists(attempt.table):
+        for start, end in self.lists(draft.table):
             awaited: list[int] = []
             for at in range(start, end):
                 letter = letters[at]
@@ -51,7 +48,7 @@ class Balanced(Structure):
                 else:
                     letters[at] = openers.get(letter, letter)
                     awaited.append(closers[letters[at]])
-        attempt.table.put(v, letters)
+        draft.table.put(v, letters)
 
     def check(self, table: Table) -> Iterator[Violation]:
         letters, closers = table.columns[self.columns[0].id], self.closers

@@ -12,20 +12,26 @@ from judge.inputs.draws.shapes import Shapes, ranks
 from judge.inputs.draws.tape import all_different, simplest
 from judge.language.algebra import Poly, variable
 from judge.language.columns import Ends, extent, given, listed
-from judge.language.generate.attempt import Attempt
-from judge.language.generate.repair import breaking
-from judge.language.model import Model, RowRule, Total, Unmet, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.structures.base import Structure
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.formulas import Arguments
+from judge.language.model import (
+    Draft,
+    Model,
+    RowRule,
+    Table,
+    Total,
+    Unmet,
+    Variable,
+    Violation,
+    breaking,
+)
+from judge.language.structures.named import NamedStructure
 
 Point = tuple[int, ...]  # one row of several columns
 
 ONLY_DISTINCT = "strings and words can only be distinct, each column by itself,"
 
 
-class Distinct(Structure):
+class Distinct(NamedStructure):
     @classmethod
     def parse(cls, model: Model, call: Arguments) -> None:
         columns = call.columns()
@@ -58,14 +64,14 @@ class Distinct(Structure):
                 yield self.violation(row, f"the same as element {seen[keys[row]] - start + 1}")
                 return
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
-        table, step, ends = attempt.table, attempt.plan.steps[v.id], attempt.ends[v.id]
+    def mend(self, draft: Draft, v: Variable) -> None:
+        table, step, ends = draft.table, draft.steps[v.id], draft.ends[v.id]
         if v not in self.columns:  # the letters of its strings
             self._mend_strings(table, v)
         elif v.kind == "string" and v.detail:
             self._mend_lengths(table, v, len(v.detail.words), ends)
         elif len(self.columns) > 1 or step.holes:
-            self._mend_rows(attempt, attempt.fresh_shapes(v))
+            self._mend_rows(draft, draft.fresh_shapes(v))
         else:
             sums = [t for t, _ in step.totals if t.term == variable(v.id) and t.group is self.group]
             self._mend_values(table, v, ends, sums)
@@ -94,11 +100,11 @@ class Distinct(Structure):
             values += part
         table.put(v, values)
 
-    def _mend_rows(self, attempt: Attempt, shapes: Shapes | None) -> None:
+    def _mend_rows(self, draft: Draft, shapes: Shapes | None) -> None:
         """Replaces each repeat by an unused row that meets the rules."""
-        table, ids = attempt.table, [column.id for column in self.columns]
-        rules = [rule for x in ids for rule in attempt.plan.steps[x].rules]
-        rows, ends = list(zip(*(table.columns[x] for x in ids))), [attempt.ends[x] for x in ids]
+        table, ids = draft.table, [column.id for column in self.columns]
+        rules = [rule for x in ids for rule in draft.steps[x].rules]
+        rows, ends = list(zip(*(table.columns[x] for x in ids))), [draft.ends[x] for x in ids]
         for start, end in self.lists(table):
             if len(set(rows[start:end])) == end - start:
                 continue

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Model, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.structures.base import Structure
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.formulas import Arguments
+from judge.language.model import Draft, Model, Table, Variable, Violation
+from judge.language.structures.named import NamedStructure
 
 
-class DistinctExcept(Structure):
+class DistinctExcept(NamedStructure):
     gap = 0
 
     @classmethod
@@ -40,8 +37,8 @@ class DistinctExcept(Structure):
             yield self.violation(row, f"the same as element {earlier}")
             return
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
-        values = list(attempt.table.columns[v.id])
-        for row, _ in self._repeats(attempt.table):
+    def mend(self, draft: Draft, v: Variable) -> None:
+        values = list(draft.table.columns[v.id])
+        for row, _ in self._repeats(draft.table):
             values[row] = self.gap
-        attempt.table.put(v, values)
+        draft.table.put(v, values)

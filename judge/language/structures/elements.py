@@ -8,11 +8,18 @@ from typing import NamedTuple
 
 from judge.language.algebra import FUNCTIONS, Factor, Poly, variable
 from judge.language.columns import failing, given, listed, only
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Level, ListElement, Model, Place, Unmet, Variable
-from judge.language.structures.base import Structure
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.model import (
+    Draft,
+    Level,
+    ListElement,
+    Model,
+    Place,
+    Structure,
+    Table,
+    Unmet,
+    Variable,
+    Violation,
+)
 
 Formula = Callable[[int], int]  # from a row to its value there
 Clauses = list[tuple[Poly, ...]]
@@ -90,13 +97,13 @@ class Related(Structure):
         whole = [row for row, each in enumerate(zip(*found.values())) if -1 not in each]
         return whole, {x: [rows[row] for row in whole] for x, rows in found.items()}
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
+    def mend(self, draft: Draft, v: Variable) -> None:
         """Goes through the column in order, moving each value to suit those before it."""
-        table, step = attempt.table, attempt.plan.steps[v.id]
+        table, step = draft.table, draft.steps[v.id]
         if v not in self.columns or not any(self.check(table)):
             return
         values = list(table.columns[v.id])
-        lows, highs = (listed(end, len(values)) for end in attempt.ends[v.id])
+        lows, highs = (listed(end, len(values)) for end in draft.ends[v.id])
         own = {x: table.values(variable(x), v.level) for r in step.holes for x in r.variables}
         readers = {x: column.__getitem__ for x, column in {**own, v.id: values}.items()}
         holes = [[_compiled(option, readers) for option in rule.options] for rule in step.holes]

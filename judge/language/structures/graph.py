@@ -8,18 +8,15 @@ from math import isqrt
 from judge.inputs.draws import graphs
 from judge.inputs.draws.shapes import Edges
 from judge.language.algebra import Poly, variable
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Model, RowRule, Variable
-from judge.language.parse.formulas import Arguments, has_sum
-from judge.language.solve.intervals import Box, span
-from judge.language.structures.base import Structure
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.formulas import Arguments, has_sum
+from judge.language.intervals import Box, span
+from judge.language.model import Draft, Model, RowRule, Table, Variable, Violation
+from judge.language.structures.named import NamedStructure
 
 NAMES = ("graph", "tree", "connected", "dag", "digraph", "multigraph")
 
 
-class Graph(Structure):
+class Graph(NamedStructure):
     priority = 2
     reaches_bounds = False
 
@@ -48,7 +45,7 @@ class Graph(Structure):
                 return
         model.structures.append(graph)
 
-    def implied_rules(self, model: Model, stated: Box) -> Iterator[RowRule]:
+    def implied_rules(self, rules: list[RowRule], stated: Box) -> Iterator[RowRule]:
         n, m, place, names = self.vertices, self.level.count, self.place, self.names
         kind = self.kind = graphs.GraphKind(
             connected="tree" in names or "connected" in names,
@@ -57,9 +54,9 @@ class Graph(Structure):
             multi="multigraph" in names and names.isdisjoint(("graph", "digraph")),
         )
         u, v = (variable(column.id) for column in self.columns)
-        rules = {rule.options for rule in model.rules}
-        self.lower_first = (v - u,) in rules or (v - u - 1,) in rules
-        self.ordered = self.lower_first or (u - v,) in rules or (u - v - 1,) in rules
+        known = {rule.options for rule in rules}
+        self.lower_first = (v - u,) in known or (v - u - 1,) in known
+        self.ordered = self.lower_first or (u - v,) in known or (u - v - 1,) in known
         if kind.connected:
             yield RowRule((m - n + 1,), place, "there are too few edges to connect the vertices")
             yield RowRule((n - 1,), place, "there must be a vertex")
@@ -78,11 +75,11 @@ class Graph(Structure):
         edges = max(span(self.level.count, box)[1], 0)
         return {"max-dense": dict.fromkeys(self.sizes, isqrt(2 * edges) + 1)}
 
-    def draw(self, attempt: Attempt) -> list[list[int]]:
-        table, shapes, first, aim = attempt.table, attempt.shapes, self.first, attempt.aim
+    def draw(self, draft: Draft) -> list[list[int]]:
+        table, shapes, first, aim = draft.table, draft.shapes, self.first, draft.aim
         kind = self.kind._replace(directed=False) if self.ordered else self.kind
         sizes = list(zip(table.values(self.vertices, self.group), table.counts[self.level]))
-        replayed = [attempt.replayed(column) for column in self.columns]
+        replayed = [draft.replayed(column) for column in self.columns]
         found: list[Edges] = []
         if None in replayed:
             found = shapes.many(lambda n, m: graphs.draw(shapes, kind, n, m), sizes)

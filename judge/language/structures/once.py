@@ -5,15 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from judge.language.algebra import constant, variable
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Level, Model, Place, RowRule, Total, Unmet, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.structures.base import Structure
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.formulas import Arguments
+from judge.language.model import (
+    Draft,
+    Level,
+    Model,
+    Place,
+    RowRule,
+    Table,
+    Total,
+    Unmet,
+    Variable,
+    Violation,
+)
+from judge.language.structures.named import NamedStructure
 
 
-class Once(Structure):
+class Once(NamedStructure):
     """All such letters of one string, since no two of them may be given the same position."""
 
     takes_text = True
@@ -48,9 +56,9 @@ class Once(Structure):
         else:
             model.totals.append(Total(-length, string.level, group, constant(-needed), place))
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
+    def mend(self, draft: Draft, v: Variable) -> None:
         """Keeps the first of each letter, and places those that are missing."""
-        table, shapes, special = attempt.table, attempt.fresh_shapes(v), self.reserved
+        table, shapes, special = draft.table, draft.fresh_shapes(v), self.reserved
         filler = next(at for at in range(len(v.words)) if at not in special)
         blank = bytes.maketrans(bytes(special), bytes([filler] * len(special)))
         text = bytes(table.columns[v.id])

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Model, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.structures.base import Structure
+from judge.language.formulas import Arguments
+from judge.language.model import Draft, Model, Table, Variable, Violation
 from judge.language.structures.distinct import ONLY_DISTINCT, Distinct
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.structures.named import NamedStructure
 
 # By the relation between an element and the next.
 NAMES = {"<=": "sorted", "<": "increasing", ">=": "reversed", ">": "decreasing"}
 
 
-class Sorted(Structure):
+class Sorted(NamedStructure):
     mending_turn = 2
     falling = False
 
@@ -31,8 +28,8 @@ class Sorted(Structure):
                 model.structures.append(Distinct(order.columns, order.group, call.place))
             model.structures.append(order)
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
-        table, values = attempt.table, []
+    def mend(self, draft: Draft, v: Variable) -> None:
+        table, values = draft.table, []
         for start, end in self.lists(table):
             values += sorted(table.columns[v.id][start:end], reverse=self.falling)
         table.put(v, values)

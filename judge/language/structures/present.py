@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Model, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.structures.base import Structure
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.formulas import Arguments
+from judge.language.model import Draft, Model, Table, Variable, Violation
+from judge.language.structures.named import NamedStructure
 
 
-class Present(Structure):
+class Present(NamedStructure):
     """Its columns are the `form` of the lines and then, if it has them, the values put in and
     taken out. Forms are drawn before values, so a second one with only `form` mends those."""
 
@@ -70,11 +67,11 @@ class Present(Structure):
                     yield Violation(subject.level, row, [subject], self.place, "it is not there")
                     return
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
+    def mend(self, draft: Draft, v: Variable) -> None:
         if len(self.columns) == 1:
-            self._mend_forms(attempt.table, v)
+            self._mend_forms(draft.table, v)
         else:
-            self._mend_values(attempt.table)
+            self._mend_values(draft.table)
 
     def _mend_forms(self, table: Table, v: Variable) -> None:
         """Where there is nothing to take out, the line adds instead."""

@@ -8,13 +8,10 @@ from math import gcd, prod
 
 from judge.language.algebra import variable
 from judge.language.columns import listed
-from judge.language.generate.attempt import Attempt
-from judge.language.model import Model, RowRule, Unmet, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.structures.base import Structure
+from judge.language.formulas import Arguments
+from judge.language.model import Draft, Model, RowRule, Table, Unmet, Variable, Violation
 from judge.language.structures.distinct import Distinct
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
+from judge.language.structures.named import NamedStructure
 
 # With these bases the Miller-Rabin test is exact up to 3 * 10^24.
 _BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
@@ -22,7 +19,7 @@ _FEW_BASES_BELOW = 3_215_031_751  # the first four are enough
 _PRODUCT = prod(_BASES)
 
 
-class Prime(Structure):
+class Prime(NamedStructure):
     mending_turn = 1
     reaches_bounds = False
 
@@ -40,11 +37,11 @@ class Prime(Structure):
                 yield self.violation(row, "")
                 return
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:
+    def mend(self, draft: Draft, v: Variable) -> None:
         """Moves each value down to a prime, or up if there is none, keeping distinct ones apart."""
-        table, others = attempt.table, attempt.plan.steps[v.id].structures
+        table, others = draft.table, draft.steps[v.id].structures
         values = list(table.columns[v.id])
-        lows, highs = (listed(end, len(values)) for end in attempt.ends[v.id])
+        lows, highs = (listed(end, len(values)) for end in draft.ends[v.id])
         distinct = next((s for s in others if isinstance(s, Distinct) and s.columns == (v,)), None)
         for start, end in distinct.lists(table) if distinct else [(0, len(values))]:
             rows = sorted(range(start, end), key=values.__getitem__, reverse=True)

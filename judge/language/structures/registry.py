@@ -2,10 +2,10 @@
 
 from judge.language.structures import (
     balanced,
-    base,
     distinct,
     distinct_except,
     graph,
+    named,
     once,
     order,
     permutation,
@@ -13,7 +13,7 @@ from judge.language.structures import (
     prime,
 )
 
-STRUCTURES: dict[str, type[base.Structure]] = {
+STRUCTURES: dict[str, type[named.NamedStructure]] = {
     **dict.fromkeys(graph.NAMES, graph.Graph),
     **dict.fromkeys(order.NAMES.values(), order.Sorted),
     "balanced": balanced.Balanced,

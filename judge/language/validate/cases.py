@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from judge.language.algebra import variable
 from judge.language.columns import failing, given
-from judge.language.model import Block, InputLine, Level, Model
-from judge.language.table import Table
+from judge.language.model import Block, InputLine, Level, Model, Table
 from judge.language.validate.reader import read
 
 
@@ -24,7 +23,7 @@ def split(model: Model, text: bytes) -> list[bytes] | None:
     if not counts or not all(isinstance(line, InputLine) for line in head):
         return None
     table, (number, at, count) = read(model, text), counts[0]
-    if not _independent(table, block.level, count):
+    if not _independent(model, table, block.level, count):
         return None
     lines = text.splitlines(keepends=True)
     words = lines[number].split()
@@ -33,8 +32,7 @@ def split(model: Model, text: bytes) -> list[bytes] | None:
     return [start + b"".join(lines[a:b]) for a, b in zip(starts, [*starts[1:], len(lines)])]
 
 
-def _independent(table: Table, cases: Level, count: int) -> bool:
-    model = table.model
+def _independent(model: Model, table: Table, cases: Level, count: int) -> bool:
     ones = dict.fromkeys([count, cases.index.id] if cases.index else [count], 1)
     formulas = [level.count for level in model.levels if level is not cases]
     formulas += [poly for total in model.totals for poly in (total.term, total.limit)]

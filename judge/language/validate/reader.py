@@ -7,11 +7,10 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
-from judge.language.model import Block, InputLine, Level, Model, Variable
-from judge.language.table import Table
+from judge.language.model import Block, InputLine, Level, Model, Table, Variable, Violation
 from judge.language.validate import tokens
 from judge.language.validate.row_starts import row_starts
-from judge.language.validate.violations import Violation, rule_violations, total_violations
+from judge.language.validate.violations import rule_violations, total_violations
 from judge.model.errors import Reject
 from judge.model.text import quote
 
@@ -107,7 +106,7 @@ class _InputReader:
         return _rejection((len(self.lines) + 1, 1), f"the input ends too early; expected {what}")
 
     def because(self, level: Level, row: int) -> str:
-        counts = [self.table.model.variables[x] for x in sorted(level.count.variables)]
+        counts = [self.table.format.variables[x] for x in sorted(level.count.variables)]
         values = ", ".join(self.value(v, level.parent, row) for v in counts)
         return f" with {values}" if values else ""
 

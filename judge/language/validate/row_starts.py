@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from judge.language.algebra import DIGITS, variable
 from judge.language.columns import value_at
-from judge.language.model import Block, InputLine
-from judge.language.table import Table
+from judge.language.model import Block, InputLine, Table
 
 
 class RowStarts(NamedTuple):
@@ -29,7 +28,7 @@ def row_starts(
         ends = [number + count * height for number, count in zip(numbers, counts)]
         starts = [start for a, b in zip(numbers, ends) for start in range(a, b, height)]
         return RowStarts(starts, counts, ends)
-    model, parent = table.model, block.level.parent
+    model, parent = table.format, block.level.parent
     needed = {model.variables[x] for x in _inner_counts(block)}
     known = [v for v in needed if v.id in table.columns or v.kind == "index"]
     outer = {v.id: table.values(variable(v.id), parent) for v in known if v.level in parent.path}

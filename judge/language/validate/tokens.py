@@ -6,8 +6,7 @@ import re
 from contextlib import suppress
 
 from judge.language.algebra import DIGITS
-from judge.language.model import Variable
-from judge.language.table import Table
+from judge.language.model import Table, Variable
 from judge.model.text import quote
 
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]*")

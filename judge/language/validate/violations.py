@@ -4,30 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
 
 from judge.language.columns import failing
-from judge.language.model import Level, Place, RowRule, Total, Variable
-from judge.language.table import Table
-
-
-class Violation(NamedTuple):
-    level: Level
-    row: int
-    subjects: list[Variable]  # the one to point at comes first
-    place: Place
-    note: str = ""
-    offset: int = 0  # of the letter to point at, in a string
+from judge.language.model import RowRule, Table, Total, Variable, Violation
 
 
 def _subjects(table: Table, ids: frozenset[int]) -> list[Variable]:
-    found = [table.model.variables[x] for x in ids]
+    found = [table.format.variables[x] for x in ids]
     return sorted(found, key=lambda v: (v.kind == "index", -len(v.level.above), -v.id))
 
 
 def rule_violations(table: Table, rules: list[RowRule]) -> Iterator[Violation]:
     for rule in rules:
-        level = table.model.deepest(rule.variables)
+        level = table.format.deepest(rule.variables)
         if rows := failing(rule.options, table.view(level), table.rows[level]):
             yield Violation(level, rows[0], _subjects(table, rule.variables), rule.place, rule.note)
 

@@ -16,7 +16,7 @@ from language.descriptions import (
 )
 
 from judge.inputs.draws.request import Request
-from judge.language.structures.base import Structure
+from judge.language.structures.named import NamedStructure
 from judge.language.structures.registry import STRUCTURES
 
 
@@ -175,14 +175,14 @@ def test_a_replay_is_mended(constraint, stream, mended):
     assert spec.generate(Request(0, replay={"a": stream})).text == render(mended)
 
 
-class Palindrome(Structure):
+class Palindrome(NamedStructure):
     @classmethod
     def parse(cls, model, call):
         model.structures.append(cls(call.columns(), call.group(call.columns()), call.place))
 
-    def mend(self, attempt, v):
-        lists = (attempt.table.columns[v.id][a:b] for a, b in self.lists(attempt.table))
-        attempt.table.put(v, [x for values in lists for x in map(min, values, values[::-1])])
+    def mend(self, draft, v):
+        lists = (draft.table.columns[v.id][a:b] for a, b in self.lists(draft.table))
+        draft.table.put(v, [x for values in lists for x in map(min, values, values[::-1])])
 
     def check(self, table):
         values = table.columns[self.columns[0].id]

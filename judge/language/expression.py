@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from judge.language.algebra import Poly
 
+SUMS = ("sum", "total", "count")
+
 
 class Expression(NamedTuple):
     """`op` is an operator, a function or a relation, or else one of these.

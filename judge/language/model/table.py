@@ -8,14 +8,14 @@ from itertools import accumulate, chain, repeat
 
 from judge.language.algebra import Poly
 from judge.language.columns import Column, View, evaluate, listed
-from judge.language.model import Level, Model, Variable
+from judge.language.model.input_format import InputFormat, Level, Variable
 
 
 class Table:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, input_format: InputFormat) -> None:
+        self.format = input_format
         self.columns: dict[int, list[int]] = {}
-        self.rows = {model.root: 1}
+        self.rows = {input_format.root: 1}
         self.counts: dict[Level, list[int]] = {}  # for each row of the parent
         self.first_lines: dict[Level, list[int]] = {}  # of each row of a block that was read
         self._offsets: dict[Level, list[int]] = {}
@@ -50,7 +50,7 @@ class Table:
 
     def column(self, x: int, level: Level) -> Column:
         """A variable of this level or one around it, in each row of this level."""
-        home = self.model.variables[x].level
+        home = self.format.variables[x].level
         if x not in self.columns:
             assert home.index and home.index.id == x
             self.columns[x] = [i for count in self.counts[home] for i in range(1, count + 1)]

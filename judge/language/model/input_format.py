@@ -1,53 +1,15 @@
-"""A parsed description.
-
-An input is a tree of levels. The root has one row; each repeated line, block, array, form of a
-line and string is a level with some rows for each row of its parent. A variable is one flat column
-of integers with a value for each row of its level, so that many tiny cases cost what one large
-array does.
-"""
+"""What the `input` section describes: levels, variables and lines."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from judge.language.algebra import Poly, constant
-from judge.model.errors import ConfigError
-from judge.model.text import printable
-
-if TYPE_CHECKING:
-    from judge.language.structures.base import Structure
+from judge.language.model.place import Place
 
 VariableKind = Literal["integer", "real", "places", "word", "string", "letter", "form", "index"]
-
-USE_GENERATOR = "for what the input language cannot express, write a `generator:`"
-
-
-class Place(NamedTuple):
-    """A line of a description, as the user wrote it."""
-
-    origin: str
-    line: int
-    text: str
-    part: int = 0  # how many `;` come before it on its line
-
-    @property
-    def quoted(self) -> str:
-        return f"`{printable(self.text[:200])}`"
-
-    def error(self, message: str) -> ConfigError:
-        return ConfigError(f"{self.origin}:{self.line}: {printable(message)}")
-
-    def unsupported(self, what: str) -> ConfigError:
-        return self.error(f"{what} in {self.quoted}; {USE_GENERATOR}")
-
-
-@dataclass(eq=False)
-class Unmet(Exception):
-    """The values drawn so far leave no way to meet the constraint at `place`."""
-
-    place: Place
 
 
 @dataclass(eq=False)
@@ -123,49 +85,13 @@ class Block(NamedTuple):
     sentinel: str = ""  # the line that then follows its rows, unless the input ends there
 
 
-class RowRule(NamedTuple):
-    """In every row, at least one of the options is >= 0."""
-
-    options: tuple[Poly, ...]
-    place: Place
-    note: str = ""  # the reason, where the line implies the rule without stating it
-
-    @property
-    def variables(self) -> frozenset[int]:
-        return frozenset().union(*(option.variables for option in self.options))
-
-
-class ListElement(NamedTuple):
-    """A variable in another row, such as a_{i+1}: its number, from 1, in each list around it."""
-
-    variable: Variable
-    positions: dict[Level, Poly]
-
-
-class Total(NamedTuple):
-    """For each row of `group`, `term` summed over its rows of `level` is at most `limit`."""
-
-    term: Poly
-    level: Level
-    group: Level
-    limit: Poly
-    place: Place
-    title: str = ""  # how the user wrote it, such as sum(n)
-    sign: int = 1  # -1 for a lower bound, which is stored with `term` and `limit` negated
-    tests: tuple[Poly, ...] = ()  # for a count: what it compares with 0 in each row
-
-
 @dataclass(eq=False)
-class Model:
+class InputFormat:
     root: Level
     body: tuple[InputLine | Block, ...] = ()
     variables: list[Variable] = field(default_factory=list)
     levels: list[Level] = field(default_factory=list)
     names: dict[str, list[Variable]] = field(default_factory=dict)
-    rules: list[RowRule] = field(default_factory=list)
-    totals: list[Total] = field(default_factory=list)
-    structures: list[Structure] = field(default_factory=list)
-    shifts: dict[Level, Poly] = field(default_factory=dict)  # -1 where subscripts start at 0
 
     def add_variable(self, name: str, kind: VariableKind, level: Level, place: Place) -> Variable:
         uses = len(self.names.get(name, ()))

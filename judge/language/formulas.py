@@ -19,9 +19,8 @@ from judge.language.algebra import (
     either,
     variable,
 )
+from judge.language.expression import SUMS, Comparison, Expression
 from judge.language.model import Level, Model, Place, Variable
-from judge.language.parse.expression import Comparison, Expression
-from judge.language.parse.syntax import SUMS
 
 Binding = Mapping[str, Variable]
 

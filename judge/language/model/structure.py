@@ -1,26 +1,24 @@
-"""What a structure provides. Only `check` is required, and `parse` if it has a name."""
+"""What a structure provides, of which only `check` is required, and what it may ask for."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, Protocol
 
+from judge.inputs.draws.shapes import Shapes
 from judge.language.algebra import Poly, variable
-from judge.language.model import Level, Model, Place, RowRule, Variable
-from judge.language.parse.formulas import Arguments
-from judge.language.solve.intervals import Box
-from judge.language.table import Table
-from judge.language.validate.violations import Violation
-
-if TYPE_CHECKING:
-    from judge.language.generate.attempt import Attempt
+from judge.language.columns import Ends
+from judge.language.intervals import Box
+from judge.language.model.input_format import Level, Variable
+from judge.language.model.place import Place
+from judge.language.model.rules import RowRule, Total, Violation
+from judge.language.model.table import Table
 
 
 class Structure(ABC):
     """Holds among the rows that `columns` have in each row of `group`: in each list."""
 
-    takes_text = False  # after its first argument, which is then not parsed as formulas
     priority = 0  # above 0 if it has `draw`; the highest draws a column, and before other columns
     mending_turn = 0  # among the structures on the same column, the lowest goes first
     reaches_bounds = True  # whether its columns reach their bounds in the largest input
@@ -30,17 +28,12 @@ class Structure(ABC):
     def __init__(self, columns: tuple[Variable, ...], group: Level, place: Place) -> None:
         self.columns, self.level, self.group, self.place = columns, columns[0].level, group, place
 
-    @classmethod
-    def parse(cls, model: Model, call: Arguments) -> None:
-        """Adds what a constraint states to `model.structures`, or raises ConfigError."""
-        raise NotImplementedError
-
     @abstractmethod
     def check(self, table: Table) -> Iterable[Violation]:
         """Where it is first broken, if anywhere. Its implied rules already hold."""
 
-    def implied_rules(self, model: Model, stated: Box) -> Iterable[RowRule]:
-        """The bounds that it adds. Asked once, with the ranges that the constraints state."""
+    def implied_rules(self, rules: list[RowRule], stated: Box) -> Iterable[RowRule]:
+        """The bounds that it adds. Asked once, with the rules so far and the stated ranges."""
         return ()
 
     def room_rules(self, widths: Callable[[Variable], list[Poly]]) -> Iterable[RowRule]:
@@ -51,11 +44,11 @@ class Structure(ABC):
         """More edge cases, by name: each is the largest input with some sizes lowered."""
         return {}
 
-    def draw(self, attempt: Attempt) -> list[list[int]]:
+    def draw(self, draft: Draft) -> list[list[int]]:
         """Valid values for all its columns, made from their replayed values if there are any."""
         raise NotImplementedError
 
-    def mend(self, attempt: Attempt, v: Variable) -> None:  # noqa: B027
+    def mend(self, draft: Draft, v: Variable) -> None:  # noqa: B027
         """Makes it hold once `v`, its last column, is filled, or raises Unmet. Shrinking replays
         edited values through this, so values that are valid must stay as they are."""
 
@@ -76,3 +69,45 @@ class Structure(ABC):
         values = [variable(column.id) for column in self.columns]
         bounds = [bound for x in values for bound in (x - first, count - x + (first - 1))]
         return first, [RowRule((bound,), self.place, "out of range") for bound in bounds]
+
+
+class Aim(NamedTuple):
+    """What an edge case asks for: each variable as near its target as the constraints allow."""
+
+    targets: dict[int, int]
+    focus: Variable | None = None  # one row must reach its target, at the others' cost
+
+
+class Step(Protocol):
+    """The constraints that must hold once a variable is drawn."""
+
+    @property
+    def rules(self) -> list[RowRule]: ...
+
+    @property
+    def holes(self) -> list[RowRule]: ...
+
+    @property
+    def totals(self) -> list[tuple[Total, int]]: ...
+
+    @property
+    def structures(self) -> list[Structure]: ...
+
+
+class Draft(Protocol):
+    """An input that is being generated."""
+
+    table: Table
+    aim: Aim
+    steps: Mapping[int, Step]  # by variable
+    ends: dict[int, Ends]  # of each variable that has been drawn
+    drawn: dict[Structure, list[list[int]]]  # valid columns, as `draw` gave them
+
+    @property
+    def shapes(self) -> Shapes: ...
+
+    def replayed(self, v: Variable) -> list[int] | None:
+        """The values to replay, padded with zeros; None if they are to be drawn afresh."""
+
+    def fresh_shapes(self, v: Variable) -> Shapes | None:
+        """None for a replayed variable, which must be mended without chance."""

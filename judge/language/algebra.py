@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from math import gcd
 from typing import NamedTuple, Union
 
@@ -129,6 +129,9 @@ class Poly:
 
         products = (reduce(operator.mul, map(replaced, m), constant(c)) for m, c in self.terms)
         return Poly(term for product in products for term in product.terms)
+
+
+linear_parts = lru_cache(maxsize=4096)(Poly.linear)
 
 
 def _terms(value: Poly | int) -> tuple[tuple[Monomial, int], ...]:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from functools import lru_cache
 
-from judge.language.algebra import FUNCTIONS, HUGE, Atom, Factor, Poly, mentions
+from judge.language.algebra import FUNCTIONS, HUGE, Atom, Factor, Poly, linear_parts, mentions
 
 Range = tuple[int, int]
 Box = list[Range]  # by variable
 
 ANY = (-HUGE, HUGE)
-_linear = lru_cache(maxsize=4096)(Poly.linear)
 
 
 def _times(a: Range, b: Range) -> Range:
@@ -118,7 +117,7 @@ def span(poly: Poly, box: Box) -> Range:
 def narrowed(poly: Poly, x: int, box: Box) -> Range:
     """The part of x's range in which `poly >= 0` may hold; its ends cross if there is none."""
     low, high = box[x]
-    if parts := _linear(poly, x):
+    if parts := linear_parts(poly, x):
         slopes, rest = span(parts[0], box), span(parts[1], box)[1]
         if slopes[0] > 0:
             return max(low, min(-(rest // slope) for slope in slopes)), high

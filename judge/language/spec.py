@@ -8,9 +8,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from judge.inputs.draws.request import GeneratedInput, Request, StreamKind
-from judge.language.generate import render
-from judge.language.generate.attempt import generate
 from judge.language.generate.edge_cases import EdgeCases, Extreme
+from judge.language.generate.generator import Generator
 from judge.language.intervals import span
 from judge.language.parse.constraints import add_constraints
 from judge.language.parse.input_section import parse_input_section
@@ -18,6 +17,7 @@ from judge.language.parse.readable import require_readable
 from judge.language.solve.plan import DrawPlan, make_plan
 from judge.language.validate import cases
 from judge.language.validate.reader import read
+from judge.language.validate.values import named_values
 from judge.model.errors import ConfigError, Reject
 from judge.model.problem import Description
 
@@ -38,9 +38,7 @@ class Spec:
     def generate(self, request: Request) -> GeneratedInput:
         """A valid input, the same for the same request; or ConfigError."""
         aim = None if request.goal is None else list(self._goals.aims.values())[request.goal]
-        attempt = generate(self._plan, request, aim)
-        recorded = request.record or request.replay is not None
-        return GeneratedInput(render.text(attempt.table), attempt.record() if recorded else None)
+        return self._generator.generate(request, aim)
 
     def validate(self, text: bytes) -> None:
         """Raises Reject, with the line and column, unless the text is exactly as described."""
@@ -48,7 +46,7 @@ class Spec:
 
     def values(self, text: bytes) -> dict[str, Any]:
         """The values of a valid input by name, with one list for each repeat around them."""
-        return render.values(read(self._plan.model, text))
+        return named_values(read(self._plan.model, text))
 
     def cases(self, text: bytes) -> list[bytes] | None:
         """Each test case as a valid input of its own. None if the input is invalid, has no
@@ -131,6 +129,10 @@ class Spec:
         return max([1, *(span(level.count, plan.box)[1] for level in plan.model.levels)])
 
     @cached_property
+    def _generator(self) -> Generator:
+        return Generator(self._plan)
+
+    @cached_property
     def _goals(self) -> EdgeCases:
         return EdgeCases(self._plan)
 
@@ -142,6 +144,6 @@ class Spec:
         for goal, aim in enumerate(self._goals.aims.values()):
             if hoped := [e for e in extremes if aim in e.aims and e.label not in shown]:
                 with suppress(ConfigError):
-                    table = generate(self._plan, Request(0, goal=goal), aim).table
+                    table = self._generator.solve(Request(0, goal=goal), aim).table
                     shown.update(extreme.label for extreme in hoped if extreme.reached(table))
         return [extreme for extreme in extremes if extreme.label in shown]

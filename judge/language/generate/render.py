@@ -1,118 +1,154 @@
-"""Turns a table into text, into the order of its values in that text, or into Python values."""
+"""Compiles an input format into templates: of the text, and of the order of its values."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from itertools import chain
+from typing import NamedTuple
 
-from judge.language.model import Block, InputLine, Level, Table, Variable
+from judge.language.model import Block, InputFormat, InputLine, Level, Table, Variable
 
-
-class _RowWriter:
-    """Gives one string for each row of a level."""
-
-    def __init__(self, table: Table, cells: Callable[[Variable], Sequence[object]], text: bool):
-        self.table, self.cells, self.text = table, cells, text
-        self.space, self.end = (" ", "\n") if text else ("", "")
-
-    def body(self, body: Sequence[InputLine | Block]) -> list[str]:
-        parts = [
-            self.line(part) if isinstance(part, InputLine) else self.block(part) for part in body
-        ]
-        return parts[0] if len(parts) == 1 else list(map("".join, zip(*parts)))
-
-    def block(self, block: Block) -> list[str]:
-        rows = self.joined(self.body(block.body), block.level, "")
-        if block.unwritten and not self.text:
-            return [chr(block.unwritten.id) + row for row in rows]
-        return rows
-
-    def joined(self, rows: list[str], level: Level, between: str) -> list[str]:
-        return [between.join(rows[a:b]) for a, b in self.table.groups(level, level.parent)]
-
-    def line(self, line: InputLine) -> list[str]:
-        if line.selector:
-            forms = [iter(self.line(form)) for form in line.forms]
-            mark = "" if self.text else chr(line.selector.id)
-            return [mark + next(forms[form]) for form in self.table.columns[line.selector.id]]
-        items = [item for item in line.items if self.text or not isinstance(item, str)]
-        slots = [item.replace("%", "%%") if isinstance(item, str) else "%s" for item in items]
-        cells = [self.cells(item) for item in items if not isinstance(item, str)]
-        template = self.space.join(slots)
-        if line.joints and self.text:
-            joints = (joint.replace("%", "%%") for joint in (*line.joints, ""))
-            template = "".join(map(str.__add__, slots, joints))
-        if line.array:
-            words = list(map(str, self.cells(line.array)))
-            arrays = self.joined(words, line.array.level, self.space)
-            cells.append([self.space + a if a else "" for a in arrays] if items else arrays)
-            template += "%s"
-        if line.tail:
-            pairs = zip((template % row for row in zip(*cells)), self.line(line.tail))
-            return [a + self.space + b if a and b != self.end else a + b for a, b in pairs]
-        template += self.end
-        if not cells:
-            return [template % ()] * self.table.rows[line.level]
-        return [template % row for row in zip(*cells)]
+Cells = Callable[[Table], Sequence[object]]  # one for each row of a level
 
 
-def _cells(table: Table, v: Variable) -> list[Any]:
-    """Each value of a column as it is written, except that integers stay integers."""
-    values = table.columns[v.id]
+class Template(NamedTuple):
+    """How a row is written: a format for `%`, and the cells that fill each `%s`."""
+
+    text: str = ""
+    cells: tuple[Cells, ...] = ()
+
+
+def compile_text(input_format: InputFormat) -> Callable[[Table], bytes]:
+    template = _text_of(input_format.body)
+    return lambda table: _filled_once(template, table).encode()
+
+
+def compile_order(input_format: InputFormat) -> Callable[[Table], list[str]]:
+    """The stream of each value, in reading order: each is written as the character of its id."""
+    template = _order_of(input_format.body)
+    streams = {chr(v.id): v.stream for v in input_format.variables}
+    return lambda table: [streams[mark] for mark in _filled_once(template, table)]
+
+
+def _text_of(body: Sequence[InputLine | Block]) -> Template:
+    parts = []
+    for part in body:
+        if isinstance(part, Block):
+            parts.append(_repeated(_text_of(part.body), part.level))
+        else:
+            parts += [_line_text(part), _literal("\n")]
+    return _joined(parts)
+
+
+def _line_text(line: InputLine) -> Template:
+    if line.selector:
+        return _chosen(line, line.selector, [_line_text(form) for form in line.forms])
+    parts = []
+    for at, item in enumerate(line.items):
+        if at:
+            parts.append(_literal(line.joints[at - 1] if line.joints else " "))
+        parts.append(_literal(item) if isinstance(item, str) else _value(item))
+    template = _joined(parts)
+    if line.array:
+        array = _repeated(_value(line.array), line.array.level, between=" ")
+        template = _spaced(template, array, line.level) if line.items else array
+    return _spaced(template, _line_text(line.tail), line.level) if line.tail else template
+
+
+def _value(v: Variable) -> Template:
+    return _slot(lambda table: table.written(v))
+
+
+def _order_of(body: Sequence[InputLine | Block]) -> Template:
+    parts = []
+    for part in body:
+        if isinstance(part, InputLine):
+            parts.append(_line_order(part))
+            continue
+        if part.unwritten:
+            parts.append(_marks(part.unwritten))
+        parts.append(_repeated(_order_of(part.body), part.level))
+    return _joined(parts)
+
+
+def _line_order(line: InputLine) -> Template:
+    if line.selector:
+        forms = [_line_order(form) for form in line.forms]
+        return _joined([_marks(line.selector), _chosen(line, line.selector, forms)])
+    parts = [_marks(item) for item in line.items if not isinstance(item, str)]
+    if line.array:
+        parts.append(_repeated(_marks(line.array), line.array.level))
+    if line.tail:
+        parts.append(_line_order(line.tail))
+    return _joined(parts)
+
+
+def _marks(v: Variable) -> Template:
+    own = _literal(chr(v.id))
     if v.detail is None:
-        if v.digits:
-            return list(map(v.show, values))
-        return [v.words[value] for value in values] if v.words else values
-    if v.kind == "string":
-        return table.strings(v.detail)
-    return list(map(v.show, values, table.columns[v.detail.id]))
+        return own
+    detail = _literal(chr(v.detail.id))
+    return _joined([own, _repeated(detail, v.detail.level) if v.kind == "string" else detail])
 
 
-def text(table: Table) -> bytes:
-    writer = _RowWriter(table, lambda v: _cells(table, v), text=True)
-    return writer.body(table.format.body)[0].encode()
+def _literal(text: str) -> Template:
+    return Template(text.replace("%", "%%"))
 
 
-def order(table: Table) -> list[str]:
-    """The stream of each value, in reading order: each is rendered as the character of its id."""
-
-    def cells(v: Variable) -> list[str]:
-        mark, detail = chr(v.id), chr(v.detail.id) if v.detail else ""
-        if v.kind == "string":
-            return [mark + detail * length for length in table.columns[v.id]]
-        return [mark + detail] * table.rows[v.level]
-
-    streams = {chr(v.id): v.stream for v in table.format.variables}
-    marks = _RowWriter(table, cells, text=False).body(table.format.body)[0]
-    return [streams[mark] for mark in marks]
+def _slot(cells: Cells) -> Template:
+    return Template("%s", (cells,))
 
 
-def _nested(table: Table, v: Variable) -> Any:
-    rows = _cells(table, v)
-    if v.kind == "real":
-        rows = list(map(float, rows))
-    elif v.digits or (v.kind == "form" and all(tag.isdigit() for tag in v.words)):
-        rows = list(map(int, rows))
-    for inner in reversed(v.level.path[1:]):
-        rows = [rows[a:b] for a, b in table.groups(inner, inner.parent)]
-        if inner.kind == "form":
-            rows = [row[0] if row else None for row in rows]
-    return rows[0]
+def _joined(parts: list[Template]) -> Template:
+    text = "".join(part.text for part in parts)
+    return Template(text, tuple(cells for part in parts for cells in part.cells))
 
 
-def _merged(first: Any, second: Any) -> Any:
-    if first is None or second is None:
-        return second if first is None else first
-    return [_merged(a, b) for a, b in zip(first, second)]
+def _repeated(template: Template, level: Level, between: str = "") -> Template:
+    """For a row of the level's parent: all its rows of the level."""
+    first, later, width = template.text, between + template.text, len(template.cells)
+
+    def rows(table: Table) -> list[str]:
+        columns = [cells(table) for cells in template.cells]
+        values = tuple(columns[0] if width == 1 else chain.from_iterable(zip(*columns)))
+        texts, start = [], 0
+        for count in table.counts[level]:
+            end = start + count * width
+            texts.append((first + later * (count - 1)) % values[start:end] if count else "")
+            start = end
+        return texts
+
+    return _slot(rows)
 
 
-def values(table: Table) -> dict[str, Any]:
-    """The forms of one line share a name's list; its use on a later line is `name#2`."""
-    result: dict[str, Any] = {}
-    for name, uses in table.format.names.items():
-        lines = list(dict.fromkeys(use.place for use in uses))
-        for use in uses:
-            nth = lines.index(use.place)
-            key = f"{name}#{nth + 1}" if nth else name
-            result[key] = _merged(result.get(key), _nested(table, use))
-    return result
+def _spaced(first: Template, second: Template, level: Level) -> Template:
+    """With a space between them only if both have text, as an array may be empty."""
+
+    def rows(table: Table) -> list[str]:
+        pairs = zip(_filled(first, level, table), _filled(second, level, table))
+        return [f"{a} {b}" if a and b else a + b for a, b in pairs]
+
+    return _slot(rows)
+
+
+def _chosen(line: InputLine, selector: Variable, templates: list[Template]) -> Template:
+    """In each row, the template of the form that the line takes."""
+    forms = [(template, form.level) for template, form in zip(templates, line.forms)]
+
+    def rows(table: Table) -> list[str]:
+        texts = [iter(_filled(template, level, table)) for template, level in forms]
+        return [next(texts[form]) for form in table.columns[selector.id]]
+
+    return _slot(rows)
+
+
+def _filled(template: Template, level: Level, table: Table) -> list[str]:
+    text = template.text
+    if not template.cells:
+        return [text % ()] * table.rows[level]
+    return [text % row for row in zip(*[cells(table) for cells in template.cells])]
+
+
+def _filled_once(template: Template, table: Table) -> str:
+    """For the root, which has one row."""
+    return template.text % tuple([cells(table)[0] for cells in template.cells])

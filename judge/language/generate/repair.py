@@ -2,66 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from functools import lru_cache
 from itertools import accumulate, chain, islice
 
 from judge.language import columns
-from judge.language.algebra import HUGE, Poly, call, constant, variable
+from judge.language.algebra import HUGE, Poly, call, constant, linear_parts, variable
 from judge.language.columns import Column, Ends, View, each, given, listed, only, picked
 from judge.language.model import Table, Total, Unmet, breaking
-from judge.language.solve.plan import Cut, DrawStep
+from judge.language.solve.plan import DrawStep
 
-_SAMPLE = 16
+SAMPLE_ROWS = 16  # enough to tell whether a search is hopeless
 _STEPS = [constant(sign * distance) for distance in range(1, 30) for sign in (-1, 1)]
+_TO_ENDS = [constant(-HUGE), constant(HUGE)]
 
 
-def ranges(step: DrawStep, view: View, rows: int) -> Ends:
-    if rows > 10 * _SAMPLE and any(cut.parts is None for cut in step.cuts):
-        # Bisecting in every row is slow, and a few rows tell whether it is hopeless.
-        ranges(step, only(view, list(range(_SAMPLE))), _SAMPLE)
-    ends: Ends = step.range
-    x, (low, high) = step.variable.id, ends
-    for cut in step.cuts:
-        if not cut.unless:
-            low, high = _narrowed(cut, x, view, low, high)
-        elif bound := columns.failing(cut.unless, view, rows):
-            parts = _narrowed(cut, x, only(view, bound), picked(low, bound), picked(high, bound))
-            low, high = list(listed(low, rows)), list(listed(high, rows))
-            for row, a, b in zip(bound, each(parts[0]), each(parts[1])):
-                low[row], high[row] = a, b
-        if any(listed(columns.apply(int.__gt__, low, high), 1)):
-            raise Unmet(cut.rule.place)
-    return low, high
-
-
-def _narrowed(cut: Cut, x: int, view: View, low: Column, high: Column) -> Ends:
-    """The part of each range where `slope * x + rest >= 0`, by bisection if it is not linear."""
-    if cut.parts is None:
-        used = [low, high, *(view(y) for y in cut.poly.variables if y != x)]
-        rows = next((len(column) for column in used if isinstance(column, list)), 1)
-        good, far = (listed(end, rows) for end in ((high, low) if cut.trend > 0 else (low, high)))
-        if columns.failing((cut.poly,), given(view, {x: good}), rows):
-            raise Unmet(cut.rule.place)
-        found = _bisected(-cut.poly, [0] * rows, x, view, good, far)
-        end = found[0] if rows == 1 else found
-        return (end, high) if cut.trend > 0 else (low, end)
-    slope, rest = (columns.evaluate(part, view) for part in cut.parts)
-    if isinstance(slope, int) and slope > 0:
-        if isinstance(rest, int):
-            return columns.apply(max, low, -(rest // slope)), high
-        return columns.clamped([-(r // slope) for r in rest], low, HUGE), high
-    if isinstance(slope, int) and slope < 0:
-        if isinstance(rest, int):
-            return low, columns.apply(min, high, rest // -slope)
-        return low, columns.clamped([r // -slope for r in rest], -HUGE, high)
-    # The slope differs from row to row. Where it is 0, either every value will do or none.
-    if min(listed(columns.apply(lambda s, r: 0 if s else r, slope, rest), 1)) < 0:
-        raise Unmet(cut.rule.place)
-    least = columns.apply(lambda s, r, a: max(a, -(r // s)) if s > 0 else a, slope, rest, low)
-    return least, columns.apply(lambda s, r, b: min(b, r // -s) if s < 0 else b, slope, rest, high)
-
-
-def _bisected(
+def bisected(
     cost: Poly, allowed: list[int], x: int, view: View, good: list[int], far: list[int]
 ) -> list[int]:
     """In each row, the x from `good` to `far` that is nearest to `far` at an allowed cost."""
@@ -75,17 +31,20 @@ def _bisected(
     return good
 
 
-def _moves(x: int, options: Iterable[Poly]) -> Iterator[Poly]:
+@lru_cache(maxsize=1024)
+def _moves(x: int, options: tuple[Poly, ...]) -> tuple[Poly, ...]:
     """What to add to a value so that one of these formulas reaches 0, the likeliest first."""
+    moves = []
     for option in options:
         if not option.atoms() and not option.linear(x):
             # Outside a circle, the way in is toward zero.
-            yield from (-call("div", variable(x), constant(part)) for part in (4, 2, 1))
+            moves += [-call("div", variable(x), constant(part)) for part in (4, 2, 1)]
         # Where the slope is 1 or -1, the shortfall is the distance to go.
-        yield from (option, -option)
+        moves += [option, -option]
         for atom in option.atoms():
             if atom.name == "mod":
-                yield from (option + atom.args[1], -option - atom.args[1])
+                moves += [option + atom.args[1], -option - atom.args[1]]
+    return tuple(moves)
 
 
 def avoid_holes(
@@ -97,8 +56,8 @@ def avoid_holes(
     def relocate(bad: list[int]) -> None:
         start = given(only(view, bad), {x: [values[row] for row in bad]})
         broken = [rule for rule in step.holes if columns.failing(rule.options, start, len(bad))]
-        options = [option for rule in broken for option in rule.options]
-        for move in chain(_moves(x, options), _STEPS, (constant(-HUGE), constant(HUGE))):
+        options = tuple(option for rule in broken for option in rule.options)
+        for move in chain(_moves(x, options), _STEPS, _TO_ENDS):
             rest, current = only(view, bad), [values[row] for row in bad]
             shifts = each(columns.evaluate(move, given(rest, {x: current})))
             moved = [value + shift for value, shift in zip(current, shifts)]
@@ -117,8 +76,8 @@ def avoid_holes(
     # Batches double, so that a search that cannot succeed fails after a few rows.
     done = 0
     while done < len(bad):
-        relocate(bad[done : 2 * done + _SAMPLE])
-        done = 2 * done + _SAMPLE
+        relocate(bad[done : 2 * done + SAMPLE_ROWS])
+        done = 2 * done + SAMPLE_ROWS
     return values
 
 
@@ -154,7 +113,7 @@ def fit_total(
         # Rounding the running total, not each share, uses up the limit exactly.
         marks = [min(a, spare) if greedy else a * spare // asked[-1] for a in asked]
         allowed[start:end] = [f + b - a for f, a, b in zip(floors[start:end], [0, *marks], marks)]
-    if parts := total.term.linear(x):
+    if parts := linear_parts(total.term, x):
         slopes = each(columns.evaluate(parts[0], view))
         return [
             base + (most - floor) // abs(slope) * (1 if slope > 0 else -1) if slope else value
@@ -163,7 +122,7 @@ def fit_total(
     if total.tests:
         choices = zip(values, cheapest, costs(values), allowed)
         return [value if cost <= most else cheap for value, cheap, cost, most in choices]
-    return _bisected(total.term, allowed, x, view, cheapest, values)
+    return bisected(total.term, allowed, x, view, cheapest, values)
 
 
 def pinned(table: Table, x: int, total: Total, values: list[int], ends: Ends) -> Ends:
@@ -189,8 +148,8 @@ def _nearest_cheapest(
     """For a count: in each row, a value nearby that passes its test, or fails it, as is needed."""
     best, least = values, costs(values)
     for move in dict.fromkeys(chain(_moves(x, total.tests), _STEPS[:2])):
-        moved = columns.evaluate(variable(x) + move, given(view, {x: values}))
-        trial = columns.clamped(listed(moved, len(values)), *ends)
+        shifts = each(columns.evaluate(move, given(view, {x: values})))
+        trial = columns.clamped([value + shift for value, shift in zip(values, shifts)], *ends)
         prices = costs(trial)
         best = [t if price < low else b for t, price, b, low in zip(trial, prices, best, least)]
         least = list(map(min, least, prices))

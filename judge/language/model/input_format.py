@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from judge.language.algebra import Poly, constant
@@ -55,6 +56,11 @@ class Variable:
     @property
     def title(self) -> str:
         return f"len({self.name})" if self.kind == "string" else self.name
+
+    @cached_property
+    def alphabet(self) -> bytes:
+        """For `bytes.translate`, from the column of a string's letters to its text."""
+        return "".join(self.words).encode().ljust(256)
 
     def show(self, value: int, places: int = 0) -> str:
         """A value as it is written. A decimal keeps trailing zeros up to `places`."""

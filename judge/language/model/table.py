@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate, chain, repeat
+from typing import Any
 
 from judge.language.algebra import Poly
 from judge.language.columns import Column, View, evaluate, listed
@@ -26,13 +27,13 @@ class Table:
         return self.values(level.count, level.parent)
 
     def open(self, level: Level, counts: list[int]) -> None:
-        self.counts[level] = counts
-        self._offsets[level] = [0, *accumulate(counts)]
-        self.rows[level] = self._offsets[level][-1]
+        offsets = [0, *accumulate(counts)]
+        self.counts[level], self._offsets[level], self.rows[level] = counts, offsets, offsets[-1]
 
     def put(self, v: Variable, values: list[int]) -> None:
         self.columns[v.id] = values
-        self._spread.pop(v.id, None)
+        if v.id in self._spread:
+            del self._spread[v.id]
 
     def offsets(self, level: Level, group: Level) -> list[int]:
         """Row g of `group` has the rows from offsets[g] up to offsets[g + 1] of `level`."""
@@ -50,14 +51,14 @@ class Table:
 
     def column(self, x: int, level: Level) -> Column:
         """A variable of this level or one around it, in each row of this level."""
-        home = self.format.variables[x].level
         if x not in self.columns:
+            home = self.format.variables[x].level
             assert home.index and home.index.id == x
             self.columns[x] = [i for count in self.counts[home] for i in range(1, count + 1)]
         values = self.columns[x]
         if len(values) == 1:
             return values[0]
-        if home is level:
+        if self.format.variables[x].level is level:
             return values
         known = self._spread.setdefault(x, {})
         if level not in known:
@@ -77,6 +78,16 @@ class Table:
         return listed(evaluate(poly, self.view(level)), self.rows[level])
 
     def strings(self, letters: Variable) -> list[str]:
-        alphabet = "".join(letters.words).encode().ljust(256)
-        text = bytes(self.columns[letters.id]).translate(alphabet).decode()
+        text = bytes(self.columns[letters.id]).translate(letters.alphabet).decode()
         return [text[a:b] for a, b in self.groups(letters.level, letters.level.parent)]
+
+    def written(self, v: Variable) -> list[Any]:
+        """Each value of a column as it is written, except that integers stay integers."""
+        values = self.columns[v.id]
+        if v.detail is None:
+            if v.digits:
+                return list(map(v.show, values))
+            return [v.words[value] for value in values] if v.words else values
+        if v.kind == "string":
+            return self.strings(v.detail)
+        return list(map(v.show, values, self.columns[v.detail.id]))

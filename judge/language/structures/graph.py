@@ -76,12 +76,13 @@ class Graph(NamedStructure):
         return {"max-dense": dict.fromkeys(self.sizes, isqrt(2 * edges) + 1)}
 
     def draw(self, draft: Draft) -> list[list[int]]:
-        table, shapes, first, aim = draft.table, draft.shapes, self.first, draft.aim
+        table, first, aim = draft.table, self.first, draft.aim
         kind = self.kind._replace(directed=False) if self.ordered else self.kind
         sizes = list(zip(table.values(self.vertices, self.group), table.counts[self.level]))
         replayed = [draft.replayed(column) for column in self.columns]
         found: list[Edges] = []
         if None in replayed:
+            shapes = draft.shapes
             found = shapes.many(lambda n, m: graphs.draw(shapes, kind, n, m), sizes)
         n, m = sizes[0]
         if aim.focus and aim.focus in self.columns and not any(replayed) and n > 1 and m:

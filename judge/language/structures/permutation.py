@@ -23,10 +23,10 @@ class Permutation(Distinct):
         return bounds
 
     def draw(self, draft: Draft) -> list[list[int]]:
-        table, shapes = draft.table, draft.shapes
+        table = draft.table
         if (keys := draft.replayed(self.columns[0])) is not None:
             return [[p for a, b in self.lists(table) for p in ranks(keys[a:b], self.first)]]
-        lists = shapes.many(shapes.permutation, list(zip(table.counts[self.level])))
+        lists = draft.shapes.many(draft.shapes.permutation, list(zip(table.counts[self.level])))
         return [[p + self.first for each in lists for p in each]]
 
     def mend(self, draft: Draft, v: Variable) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from judge.language.columns import failing
-from judge.language.model import RowRule, Table, Total, Variable, Violation
+from judge.language.model import InputFormat, RowRule, Table, Total, Variable, Violation
 
 
 def _subjects(table: Table, ids: frozenset[int]) -> list[Variable]:
@@ -14,11 +14,20 @@ def _subjects(table: Table, ids: frozenset[int]) -> list[Variable]:
     return sorted(found, key=lambda v: (v.kind == "index", -len(v.level.above), -v.id))
 
 
+class RuleCheck:
+    def __init__(self, input_format: InputFormat, rule: RowRule) -> None:
+        self.rule, self.level = rule, input_format.deepest(rule.variables)
+
+    def broken_rows(self, table: Table) -> list[int]:
+        return failing(self.rule.options, table.view(self.level), table.rows[self.level])
+
+
 def rule_violations(table: Table, rules: list[RowRule]) -> Iterator[Violation]:
     for rule in rules:
-        level = table.format.deepest(rule.variables)
-        if rows := failing(rule.options, table.view(level), table.rows[level]):
-            yield Violation(level, rows[0], _subjects(table, rule.variables), rule.place, rule.note)
+        check = RuleCheck(table.format, rule)
+        if rows := check.broken_rows(table):
+            subjects = _subjects(table, rule.variables)
+            yield Violation(check.level, rows[0], subjects, rule.place, rule.note)
 
 
 def total_violations(table: Table, totals: list[Total]) -> Iterator[Violation]:

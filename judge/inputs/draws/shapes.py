@@ -6,7 +6,7 @@ import functools
 import random
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from math import isqrt
+from math import floor, isqrt
 from typing import TypeVar
 
 from judge.inputs.draws.tape import simplest
@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _TINY = 8  # among thousands of lists this short, drawing every one anew adds nothing
 _VARIANTS = 64
+_NARROW = 1 << 40  # a range below this is drawn evenly enough from one float
 # A Thue-Morse word and its complement have one polynomial hash for every odd base: modulo 2^32
 # from the first of these lengths on, and modulo 2^64 from the second.
 _SHORT_WORD, _LONG_WORD = 128, 1024
@@ -29,20 +30,22 @@ _POOLS = _weighted(uniform=5, tiny=6, few=1, equal=1, bounds=2, powers=1, log=1,
 _ORDERS = _weighted(none=10, sorted=2, reversed=2, hill=1, valley=1, zigzag=1, periodic=1)
 _TEXTS = _weighted(uniform=2, small=3, one=1, periodic=1, mirror=1, skewed=1, last=1)
 _TREES = _weighted(random=2, path=2, star=1, caterpillar=1, binary=1, deep=1, broom=1)
+_NEAR_POWER = (0, 0, 0, -1, 1)
 
 
 def uniform(source: random.Random, count: int, low: int, high: int) -> list[int]:
-    span, fraction, bits = high - low + 1, source.random, source.getrandbits
-    if span < 1 << 40:
-        return [low + int(fraction() * span) for _ in range(count)]
-    width = span.bit_length() + 16
+    span = high - low + 1
+    if span < _NARROW:
+        fraction, scale = source.random, float(span)
+        return [low + floor(fraction() * scale) for _ in range(count)]
+    bits, width = source.getrandbits, span.bit_length() + 16
     return [low + bits(width) % span for _ in range(count)]
 
 
 def uniform_each(source: random.Random, lows: Iterable[int], highs: Iterable[int]) -> list[int]:
     """One value in each of many ranges, to the precision of a float."""
     fraction = source.random
-    return [min(b, a + int(fraction() * (b - a + 1))) for a, b in zip(lows, highs)]
+    return [min(b, a + floor(fraction() * (b - a + 1))) for a, b in zip(lows, highs)]
 
 
 def periodic(period: list[int], count: int) -> list[int]:
@@ -96,7 +99,14 @@ class Shapes:
         self._letters: tuple[str, int] | None = None
 
     def between(self, low: int, high: int) -> int:
+        span = high - low + 1
+        if span < _NARROW:
+            return low + floor(self.source.random() * span)
         return uniform(self.source, 1, low, high)[0]
+
+    def choice(self, options: Sequence[T]) -> T:
+        """In half the time of `Random.choice`."""
+        return options[floor(self.source.random() * len(options))]
 
     def uniform(self, count: int, low: int, high: int) -> list[int]:
         return uniform(self.source, count, low, high)
@@ -115,42 +125,51 @@ class Shapes:
     def values(self, count: int, low: int, high: int) -> list[int]:
         if low == high or not count:
             return [low] * count
-        if self._style is None or self.chance(0.5):
-            width = self.source.choice((1, 1, 2, 2, 3, 5, 9, max(count, 2)))
-            self._style = (self.source.choice(_POOLS), self.source.random(), width)
+        fraction = self.source.random
+        if self._style is None or fraction() < 0.5:
+            width = self.choice((1, 1, 2, 2, 3, 5, 9, count if count > 2 else 2))
+            self._style = (self.choice(_POOLS), fraction(), width)
         values = self._pool(count, low, high, self._style)
         return self.arranged(values) if count > 2 else values
 
     def _pool(self, count: int, low: int, high: int, style: tuple[str, float, int]) -> list[int]:
         pool, variant, width = style
-        zero = simplest(low, high)
+        source = self.source
         if pool == "uniform":
-            return self.uniform(count, low, high)
+            return uniform(source, count, low, high)
+        zero = simplest(low, high)
         if pool == "tiny":
             centre = zero if variant < 0.8 else low if variant < 0.87 else high
-            return self.uniform(count, max(low, centre - width), min(high, centre + width))
+            return uniform(source, count, max(low, centre - width), min(high, centre + width))
         if pool == "top":
             end = high if variant < 0.75 or low >= 0 else low
             reach = (high - low) // 10 if width > 2 else 0
-            return self.uniform(count, max(low, end - reach), min(high, end + reach))
+            return uniform(source, count, max(low, end - reach), min(high, end + reach))
         if pool == "equal":
             return [(low, high, zero, self.between(low, high))[int(variant * 4)]] * count
         if pool == "few":
-            options = self.uniform(width + 1, low, high)
+            options = uniform(source, width + 1, low, high)
         elif pool == "bounds":
             options = [low, low, low + 1, high - 1, high, high, zero, zero - 1, zero + 1]
         else:
-            options = [self._magnitude(low, high, pool == "powers") for _ in range(min(count, 200))]
-        return self.source.choices([v for v in options if low <= v <= high] or [low], k=count)
+            options = self._magnitudes(min(count, 200), low, high, pool == "powers")
+        return source.choices([v for v in options if low <= v <= high] or [low], k=count)
 
-    def _magnitude(self, low: int, high: int, power: bool) -> int:
-        top = 1 << self.between(0, max(high, -low).bit_length() - 1)
-        value = top + self.source.choice((0, 0, 0, -1, 1)) if power else self.between(top, 2 * top)
-        return -value if low < 0 and (high <= 0 or self.chance(0.5)) else value
+    def _magnitudes(self, count: int, low: int, high: int, powers: bool) -> list[int]:
+        """Numbers of any length up to that of the bounds, or powers of two and their neighbours."""
+        fraction, bits = self.source.random, max(high, -low).bit_length()
+        tops = [1 << floor(fraction() * bits) for _ in range(count)]
+        if powers:
+            values = [top + _NEAR_POWER[floor(fraction() * len(_NEAR_POWER))] for top in tops]
+        else:
+            values = [self.between(top, 2 * top) for top in tops]
+        if low >= 0:
+            return values
+        return [-value if high <= 0 or fraction() < 0.5 else value for value in values]
 
     def arranged(self, values: list[int], keep: bool = False) -> list[int]:
         """The values in some order, or a few of them repeated; `keep` rules out the latter."""
-        order = self.source.choice(_ORDERS)
+        order = self.choice(_ORDERS)
         if order == "periodic" and not keep:
             return periodic(values[: self.between(2, 3)], len(values))
         return values if order in ("none", "periodic") else ordered(values, order)
@@ -164,12 +183,12 @@ class Shapes:
         if style < 0.25:
             return list(highs)
         if style < 0.35:
-            return [min(b, a + int(fraction() * 3)) for a, b in pairs]
+            return [min(b, a + floor(fraction() * 3)) for a, b in pairs]
         if style < 0.45:
             return [b if fraction() < 0.5 else a for a, b in pairs]
         if style < 0.6:
             values = self.values(len(lows), min(lows), max(highs))
-            return [min(b, max(a, v)) for (a, b), v in zip(pairs, values)]
+            return [a if v < a else b if v > b else v for (a, b), v in zip(pairs, values)]
         return uniform_each(self.source, lows, highs)
 
     def many(self, draw: Callable[..., T], keys: Sequence[tuple[int, ...]]) -> list[T]:
@@ -182,14 +201,14 @@ class Shapes:
                 variants.append(draw(*key))
                 found.append(variants[-1])
             else:
-                found.append(variants[int(self.source.random() * _VARIANTS)])
+                found.append(variants[floor(self.source.random() * _VARIANTS)])
         return found
 
     def shuffled(self, count: int) -> list[int]:
         # An array has half the cache misses of a list, whose integers are stored apart from it.
         order, fraction = array("i", range(count)), self.source.random
         for at in range(1, count):
-            other = int(fraction() * (at + 1))
+            other = floor(fraction() * (at + 1))
             order[at] = order[other]
             order[other] = at
         return order.tolist()
@@ -211,7 +230,7 @@ class Shapes:
         if count >= _SHORT_WORD and letters > 1 and self._attacks_hashes:
             return thue_morse(self.source, count)
         if self._letters is None or self.chance(0.5):
-            self._letters = (self.source.choice(_TEXTS), self.source.choice((0, 0, 0, letters)))
+            self._letters = (self.choice(_TEXTS), self.choice((0, 0, 0, letters)))
         style, offset = self._letters
         few = min(letters, 3 if self.chance(0.3) else 2)
         first = min(offset, letters - few)
@@ -233,14 +252,14 @@ class Shapes:
 
     def tree(self, n: int) -> Edges:
         """Edges over 0 .. n - 1."""
-        shape, fraction, spine = self.source.choice(_TREES), self.source.random, (n + 1) // 2
+        shape, fraction, spine = self.choice(_TREES), self.source.random, (n + 1) // 2
         children = range(1, n)
         if shape == "random":
-            parents = [int(fraction() * v) for v in children]
+            parents = [floor(fraction() * v) for v in children]
         elif shape == "deep":
-            parents = [max(0, v - 1 - int(fraction() * 3)) for v in children]
+            parents = [max(0, v - 1 - floor(fraction() * 3)) for v in children]
         elif shape == "caterpillar":
-            parents = [v - 1 if v < spine else int(fraction() * spine) for v in children]
+            parents = [v - 1 if v < spine else floor(fraction() * spine) for v in children]
         elif shape == "broom":
             parents = [min(v, spine) - 1 for v in children]
         elif shape == "binary":

@@ -136,7 +136,7 @@ def _cases(step: DrawStep) -> Draw:
         if shapes.size is not None:
             return shapes.count(least, most)
         few, some = least + shapes.between(1, 9), _magnitude(shapes, least, most)
-        return shapes.source.choice((most, most, few, some))
+        return shapes.choice((most, most, few, some))
 
     return lambda attempt, rows, low, high: clamped([count(attempt.shapes)] * rows, low, high)
 
@@ -175,7 +175,7 @@ def _largest_sizes(
     style, giant = attempt.size_styles[level]
     if step.rival:
         share = max(highs) // (1 if style < 0.4 else rows)
-        top = shapes.source.choice((share, 0, isqrt(abs(share)), _magnitude(shapes, 0, abs(share))))
+        top = shapes.choice((share, 0, isqrt(abs(share)), _magnitude(shapes, 0, abs(share))))
         highs = [max(low, min(high, top)) for low, high in zip(lows, highs)]
     if rows == 1 or style > 0.6:
         return highs

@@ -71,7 +71,7 @@ class Once(NamedStructure):
                 if spots[letter] < 0:
                     spot = start
                     if shapes:
-                        spot = shapes.source.choice((start, last, *shapes.uniform(4, start, last)))
+                        spot = shapes.choice((start, last, *shapes.uniform(4, start, last)))
                     while spot in spots.values():
                         spot = start if spot == last else spot + 1
                     spots[letter] = spot

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import _random
 import functools
-import random
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from math import floor, isqrt
@@ -13,6 +13,8 @@ from judge.inputs.draws.tape import simplest
 
 Edges = tuple[list[int], list[int]]
 T = TypeVar("T")
+# The base of `random.Random`: the same numbers, without the cost of its constructor in each test.
+Source = _random.Random
 
 _TINY = 8  # among thousands of lists this short, drawing every one anew adds nothing
 _VARIANTS = 64
@@ -33,7 +35,7 @@ _TREES = _weighted(random=2, path=2, star=1, caterpillar=1, binary=1, deep=1, br
 _NEAR_POWER = (0, 0, 0, -1, 1)
 
 
-def uniform(source: random.Random, count: int, low: int, high: int) -> list[int]:
+def uniform(source: Source, count: int, low: int, high: int) -> list[int]:
     span = high - low + 1
     if span < _NARROW:
         fraction, scale = source.random, float(span)
@@ -42,17 +44,22 @@ def uniform(source: random.Random, count: int, low: int, high: int) -> list[int]
     return [low + bits(width) % span for _ in range(count)]
 
 
-def uniform_each(source: random.Random, lows: Iterable[int], highs: Iterable[int]) -> list[int]:
+def uniform_each(source: Source, lows: Iterable[int], highs: Iterable[int]) -> list[int]:
     """One value in each of many ranges, to the precision of a float."""
     fraction = source.random
     return [min(b, a + floor(fraction() * (b - a + 1))) for a, b in zip(lows, highs)]
+
+
+def choices(source: Source, options: Sequence[T], count: int) -> list[T]:
+    fraction, scale = source.random, float(len(options))
+    return [options[floor(fraction() * scale)] for _ in range(count)]
 
 
 def periodic(period: list[int], count: int) -> list[int]:
     return (period * (count // len(period) + 1))[:count]
 
 
-def thue_morse(source: random.Random, count: int) -> list[int]:
+def thue_morse(source: Source, count: int) -> list[int]:
     """A Thue-Morse word of 0 and 1 and its complement, in a random order.
 
     The ends are filled with parts of the word, so that two such texts of one length collide, a
@@ -63,7 +70,7 @@ def thue_morse(source: random.Random, count: int) -> list[int]:
     complement = [1 - letter for letter in word]
     blocks, spare = divmod(count, length)
     text = word[length - spare // 2 :]
-    for block in source.choices((word, complement), k=blocks):
+    for block in choices(source, (word, complement), blocks):
         text += block
     return text + word[: count - len(text)]
 
@@ -92,7 +99,7 @@ class Shapes:
 
     def __init__(self, seed: int, size: int | None, exact: bool = False) -> None:
         self.exact = exact
-        self.source = random.Random(seed)
+        self.source = Source(seed)
         self.size = size
         # Values from different lists meet more often if they sometimes share one style.
         self._style: tuple[str, float, int] | None = None
@@ -105,7 +112,6 @@ class Shapes:
         return uniform(self.source, 1, low, high)[0]
 
     def choice(self, options: Sequence[T]) -> T:
-        """In half the time of `Random.choice`."""
         return options[floor(self.source.random() * len(options))]
 
     def uniform(self, count: int, low: int, high: int) -> list[int]:
@@ -119,16 +125,23 @@ class Shapes:
             return high
         if self.exact:
             return min(max(self.size, low), high)
-        high = min(high, max(low, 0) + self.size)
-        return high if self.chance(0.35) else self.between(low, high)
+        return self.near_least(low, high, self.size)
+
+    def near_least(self, low: int, high: int, size: int) -> int:
+        """A count that is at most `size` above its least, and often just that."""
+        top = low + size if low > 0 else size
+        if top > high:
+            top = high
+        return top if self.source.random() < 0.35 else self.between(low, top)
 
     def values(self, count: int, low: int, high: int) -> list[int]:
         if low == high or not count:
             return [low] * count
         fraction = self.source.random
         if self._style is None or fraction() < 0.5:
-            width = self.choice((1, 1, 2, 2, 3, 5, 9, count if count > 2 else 2))
-            self._style = (self.choice(_POOLS), fraction(), width)
+            widths = (1, 1, 2, 2, 3, 5, 9, count if count > 2 else 2)
+            width = widths[floor(fraction() * len(widths))]
+            self._style = (_POOLS[floor(fraction() * len(_POOLS))], fraction(), width)
         values = self._pool(count, low, high, self._style)
         return self.arranged(values) if count > 2 else values
 
@@ -153,7 +166,7 @@ class Shapes:
             options = [low, low, low + 1, high - 1, high, high, zero, zero - 1, zero + 1]
         else:
             options = self._magnitudes(min(count, 200), low, high, pool == "powers")
-        return source.choices([v for v in options if low <= v <= high] or [low], k=count)
+        return choices(source, [v for v in options if low <= v <= high] or [low], count)
 
     def _magnitudes(self, count: int, low: int, high: int, powers: bool) -> list[int]:
         """Numbers of any length up to that of the bounds, or powers of two and their neighbours."""
@@ -240,8 +253,9 @@ class Shapes:
             common, odd = (first + few - 1, first) if offset else (first, first + few - 1)
             return [common] * (count - 1) + [odd if style == "last" else common]
         if style == "skewed":
-            weights = [5 * letters if i == offset % letters else 2 for i in range(letters)]
-            return self.source.choices(range(letters), weights, k=count)
+            # Each letter has a weight of 2, but one has 5 times the size of the alphabet.
+            options = [*range(letters)] * 2 + [offset % letters] * (5 * letters - 2)
+            return choices(self.source, options, count)
         text = self.uniform(count, first, first + few - 1)
         if style == "periodic":
             period = self.between(2, max(2, min(isqrt(count) + 1, 20)))
@@ -283,7 +297,7 @@ class Shapes:
                 fresh = (u * n + v if u < v else v * n + u for u, v in zip(*ends) if u != v)
                 codes.update(dict.fromkeys(fresh))
         chosen = list(codes)[:m]
-        chosen += self.source.choices(chosen or [0], k=m - len(chosen))
+        chosen += choices(self.source, chosen or [0], m - len(chosen))
         return [code // n for code in chosen], [code % n for code in chosen]
 
     def disguised(self, n: int, edges: Edges, flip: bool) -> Edges:

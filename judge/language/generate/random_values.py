@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import floor, isqrt
+from math import isqrt
 
 from judge.inputs.draws.shapes import Shapes, uniform_each
 from judge.inputs.draws.tape import simplest
@@ -51,11 +51,13 @@ def _styled_parts(level: Level) -> Callable[[Attempt], list[tuple[int, int]]]:
 
 
 def _numbers(level: Level) -> Draw:
-    parts = _styled_parts(level)
+    parts, one_list = _styled_parts(level), len(level.repeat.above) <= 1
 
     def draw(attempt: Attempt, rows: int, low: Column, high: Column) -> list[int]:
         shapes, values = attempt.shapes, []
         if isinstance(low, int) and isinstance(high, int):
+            if one_list:
+                return shapes.values(rows, low, high)
             for start, end in parts(attempt):
                 values += shapes.values(end - start, low, high)
             return values
@@ -155,13 +157,10 @@ def _sizes(step: DrawStep) -> Draw:
             size = min(size, int((2 * size) ** (1 / dimensions)))
         elif rows * size > 10 * _SMALL**2:
             size = max(3, 4 * size // rows)
-        fraction, sizes = attempt.shapes.source.random, []
-        for least, most in zip(listed(low, rows), each(high)):
-            top = min(most, least + size if least > 0 else size)
-            sizes.append(
-                top if fraction() < 0.35 else least + floor(fraction() * (top - least + 1))
-            )
-        return sizes
+        shapes = attempt.shapes
+        if rows == 1 and isinstance(low, int) and isinstance(high, int):
+            return [shapes.near_least(low, high, size)]
+        return list(map(shapes.near_least, each(low), each(high), [size] * rows))
 
     return draw
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -56,6 +56,8 @@ def _line_text(line: InputLine) -> Template:
 
 
 def _value(v: Variable) -> Template:
+    if v.kind == "integer" and not v.digits:
+        return _slot(lambda table: table.columns[v.id])
     return _slot(lambda table: table.written(v))
 
 
@@ -107,10 +109,10 @@ def _joined(parts: list[Template]) -> Template:
 def _repeated(template: Template, level: Level, between: str = "") -> Template:
     """For a row of the level's parent: all its rows of the level."""
     first, later, width = template.text, between + template.text, len(template.cells)
+    in_order = _interleaved(template.cells)
 
     def rows(table: Table) -> list[str]:
-        columns = [cells(table) for cells in template.cells]
-        values = tuple(columns[0] if width == 1 else chain.from_iterable(zip(*columns)))
+        values = tuple(in_order(table))
         texts, start = [], 0
         for count in table.counts[level]:
             end = start + count * width
@@ -119,6 +121,13 @@ def _repeated(template: Template, level: Level, between: str = "") -> Template:
         return texts
 
     return _slot(rows)
+
+
+def _interleaved(columns: tuple[Cells, ...]) -> Callable[[Table], Iterable[object]]:
+    """The cells of the first row, then those of the second, and so on."""
+    if len(columns) == 1:
+        return columns[0]
+    return lambda table: chain.from_iterable(zip(*[cells(table) for cells in columns]))
 
 
 def _spaced(first: Template, second: Template, level: Level) -> Template:

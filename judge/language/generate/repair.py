@@ -51,7 +51,11 @@ def avoid_holes(
     step: DrawStep, view: View, values: list[int], low: Column, high: Column
 ) -> list[int]:
     """Moves each value that breaks a rule such as `x % 2 == 0` to a valid one nearby."""
-    x, values = step.variable.id, list(values)
+    x = step.variable.id
+    bad = sorted(breaking(step.holes, given(view, {x: values}), len(values)))
+    if not bad:
+        return values
+    values = list(values)
 
     def relocate(bad: list[int]) -> None:
         start = given(only(view, bad), {x: [values[row] for row in bad]})
@@ -72,7 +76,6 @@ def avoid_holes(
                 return
         raise Unmet(broken[-1].place)
 
-    bad = sorted(breaking(step.holes, given(view, {x: values}), len(values)))
     # Batches double, so that a search that cannot succeed fails after a few rows.
     done = 0
     while done < len(bad):

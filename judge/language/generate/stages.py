@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from judge.language.columns import Column, Ends, clamped, compiled, listed
+from judge.language.columns import Ends, clamped, listed
 from judge.language.generate import repair
 from judge.language.generate.attempt import Attempt
 from judge.language.generate.random_values import compile_draw
 from judge.language.generate.ranges import compile_ranges
-from judge.language.model import Level, Model, Structure, Table, Unmet
+from judge.language.model import Level, Model, Structure, Table, Unmet, compile_values
 from judge.language.solve.plan import DrawPlan, DrawStep, too_large
 from judge.language.validate.violations import RuleCheck, total_violations
 from judge.model import caps
@@ -39,11 +39,11 @@ def compile_stages(plan: DrawPlan) -> list[Stage]:
 
 
 def _opener(model: Model, level: Level) -> Stage:
-    count, parent, width = compiled(level.count), level.parent, model.width(level)
+    counted, width = compile_values(model, level.count, level.parent), model.width(level)
 
     def open_level(attempt: Attempt) -> None:
         table = attempt.table
-        counts = listed(count(table.view(parent)), table.rows[parent])
+        counts = counted(table)
         if counts and min(counts) < 0:
             raise Unmet(level.place)
         table.open(level, counts)
@@ -79,31 +79,33 @@ class _Filler:
         ends = self.ranges(table.view(v.level), rows) if self.ranges else step.range
         attempt.ends[v.id] = ends
         low, high = ends
-        values = self.proposal(attempt, rows, low, high)
+        may_be_given = self.drawn_by or attempt.replay or attempt.aim.targets
+        if may_be_given and (given := self.given(attempt, rows)) is not None:
+            values = clamped(given, low, high)
+        elif low == high:
+            values = listed(low, rows)
+        else:
+            values = self.draw(attempt, rows, low, high)
         if self.needs_repair:
             values = self.repaired(attempt, values, ends)
         table.put(v, values)
         if self.needs_check:
             self.mend_and_check(attempt)
 
-    def proposal(self, attempt: Attempt, rows: int, low: Column, high: Column) -> list[int]:
-        """Values within range."""
+    def given(self, attempt: Attempt, rows: int) -> list[int] | None:
+        """The values that a structure, a replay or an edge case asks for, if any."""
         v, targets = self.variable, attempt.aim.targets
         if structure := self.drawn_by:
             if structure not in attempt.drawn:
                 attempt.drawn[structure] = structure.draw(attempt)
-            values = attempt.drawn[structure][structure.columns.index(v)]
-        elif attempt.replay and (replayed := attempt.replayed(v)) is not None:
-            values = replayed
-        elif v.id in targets:
-            values = [targets[v.id]] * rows
-        elif targets and v.kind == "form":
-            values = [row % len(v.words) for row in range(rows)]
-        elif low == high:
-            return listed(low, rows)
-        else:
-            return self.draw(attempt, rows, low, high)
-        return clamped(values, low, high)
+            return attempt.drawn[structure][structure.columns.index(v)]
+        if (replayed := attempt.replayed(v)) is not None:
+            return replayed
+        if v.id in targets:
+            return [targets[v.id]] * rows
+        if targets and v.kind == "form":
+            return [row % len(v.words) for row in range(rows)]
+        return None
 
     def repaired(self, attempt: Attempt, values: list[int], ends: Ends) -> list[int]:
         step, x, table = self.step, self.variable.id, attempt.table

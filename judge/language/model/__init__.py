@@ -18,7 +18,7 @@ from judge.language.model.input_format import (
 from judge.language.model.place import USE_GENERATOR, Place
 from judge.language.model.rules import ListElement, RowRule, Total, Unmet, Violation, breaking
 from judge.language.model.structure import Aim, Draft, Step, Structure
-from judge.language.model.table import Table
+from judge.language.model.table import Table, compile_values
 
 __all__ = [
     "USE_GENERATOR",
@@ -41,4 +41,5 @@ __all__ = [
     "VariableKind",
     "Violation",
     "breaking",
+    "compile_values",
 ]

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from itertools import accumulate, chain, repeat
 from typing import Any
 
-from judge.language.algebra import Poly
-from judge.language.columns import Column, View, evaluate, listed
+from judge.language.algebra import Poly, variable
+from judge.language.columns import Column, View, compiled, evaluate, listed
 from judge.language.model.input_format import InputFormat, Level, Variable
 
 
@@ -27,8 +27,8 @@ class Table:
         return self.values(level.count, level.parent)
 
     def open(self, level: Level, counts: list[int]) -> None:
-        offsets = [0, *accumulate(counts)]
-        self.counts[level], self._offsets[level], self.rows[level] = counts, offsets, offsets[-1]
+        self.counts[level] = counts
+        self.rows[level] = sum(counts)
 
     def put(self, v: Variable, values: list[int]) -> None:
         self.columns[v.id] = values
@@ -39,10 +39,14 @@ class Table:
         """Row g of `group` has the rows from offsets[g] up to offsets[g + 1] of `level`."""
         if level is group:
             return list(range(self.rows[level] + 1))
+        if level not in self._offsets:
+            self._offsets[level] = [0, *accumulate(self.counts[level])]
         own = self._offsets[level]
         return own if level.parent is group else [own[e] for e in self.offsets(level.parent, group)]
 
     def groups(self, level: Level, group: Level) -> list[tuple[int, int]]:
+        if self.rows[group] == 1:
+            return [(0, self.rows[level])]
         offsets = self.offsets(level, group)
         return list(zip(offsets, offsets[1:]))  # noqa: RUF007 (Python 3.9 has no pairwise)
 
@@ -91,3 +95,15 @@ class Table:
         if v.kind == "string":
             return self.strings(v.detail)
         return list(map(v.show, values, self.columns[v.detail.id]))
+
+
+def compile_values(
+    input_format: InputFormat, poly: Poly, level: Level
+) -> Callable[[Table], list[int]]:
+    """`Table.values`, for a formula that is wanted of many tables."""
+    if len(poly.variables) == 1:
+        v = input_format.variables[min(poly.variables)]
+        if v.level is level and v.kind != "index" and poly == variable(v.id):
+            return lambda table: table.columns[v.id]
+    formula = compiled(poly)
+    return lambda table: listed(formula(table.view(level)), table.rows[level])

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import combinations, product
 from math import prod
 
-from judge.inputs.draws.shapes import Shapes, ranks
+from judge.inputs.draws.shapes import Shapes, choices, ranks
 from judge.inputs.draws.tape import all_different, simplest
 from judge.language.algebra import Poly, variable
 from judge.language.columns import Ends, extent, given, listed
@@ -175,12 +175,14 @@ def _candidates(
 ) -> Iterator[list[Point]]:
     """Batches of rows to try: ever larger cubes around zero, then random points of the box."""
     source = shapes or Shapes(0, None)
-    choices, extra = source.source.choices, count + 8
+    extra = count + 8
     widths = [high - low + 1 for low, high in box]
 
     def anywhere() -> list[Point]:
         axes = [
-            choices(v.members, k=extra) if v.members else source.uniform(extra, *bounds)
+            choices(source.source, v.members, extra)
+            if v.members
+            else source.uniform(extra, *bounds)
             for v, bounds in zip(columns, box)
         ]
         return [row for row in zip(*axes) if all(a <= x <= b for x, (a, b) in zip(row, box))]

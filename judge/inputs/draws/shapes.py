@@ -13,7 +13,7 @@ from judge.inputs.draws.tape import simplest
 
 Edges = tuple[list[int], list[int]]
 T = TypeVar("T")
-# The base of `random.Random`: the same numbers, without the cost of its constructor in each test.
+# The base of `random.Random`, whose own constructor would add a twentieth to a small test.
 Source = _random.Random
 
 _TINY = 8  # among thousands of lists this short, drawing every one anew adds nothing

@@ -1,29 +1,27 @@
-"""The values that a checker is given."""
+"""The text of an input, and the order of its values."""
 
-from language.descriptions import (
-    MIXED,
-    located,
+import pytest
+from language.descriptions import describe
+
+from judge.inputs.draws.request import Request
+
+
+@pytest.mark.parametrize(
+    ("n", "m", "line"),
+    [(0, 0, b""), (1, 0, b"1"), (0, 2, b"2 2"), (2, 1, b"1 1 2")],
 )
+def test_an_empty_array_leaves_no_space(n, m, line):
+    spec = describe("n m; a[n] b[m]", "0 <= n, m <= 2; a = 1; b = 2")
+    text = spec.generate(Request(0, replay={"n": [n], "m": [m]})).text
+    assert text == b"%d %d\n%s\n" % (n, m, line)
 
 
-def test_values_are_nested_as_the_input_is():
-    assert located(*MIXED).values(b"2\n2 ab\n2 1\n1 2\n+ 0.50\n1 c\n1\n?\n") == {
-        "t": 2,
-        "n": [2, 1],
-        "s": ["ab", "c"],
-        "p": [[2, 1], [1]],
-        "u": [[1], []],
-        "v": [[2], []],
-        "form": [["+"], ["?"]],
-        "x": [[0.5], [None]],
-    }
+def test_a_percent_sign_stands_for_itself():
+    spec = describe('"%s" k b[k]; 2 lines: x"%"y; 1 lines: % z | "%d"', "k, b, x, y, z = 1")
+    assert spec.generate(Request(0, replay={"form": [0]})).text == b"%s 1 1\n1%1\n1%1\n% 1\n"
 
 
-def test_values_of_a_name_that_is_used_again():
-    spec = located('3 lines: 1 x | 2 x c\n2 lines: x\n"END" 0', "0 <= x <= 9\nc in {YES, NO}")
-    assert spec.values(b"2 5 NO\n1 6\n2 7 YES\n8\n9\nEND 0\n") == {
-        "form": [2, 1, 2],
-        "x": [5, 6, 7],
-        "x#2": [8, 9],
-        "c": ["NO", None, "YES"],
-    }
+def test_the_order_of_many_names():
+    names = [first + second for first in "bcdf" for second in "abcdefghjk"]
+    spec = describe(" ".join(names), f"1 <= {', '.join(names)} <= 9")
+    assert spec.generate(Request(0, record=True)).record.order == names

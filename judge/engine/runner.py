@@ -1,13 +1,10 @@
-"""Starts programs in a worker. Nothing else knows in which way.
+"""Starts programs in a worker. Callers say only whether a quick start will do.
 
 A cold start is a new process. A quick one is a fork of a warm interpreter, or a rerun in the
 process of the program's last run. A quick run only nominates: whatever would blame somebody is
-confirmed with `run_cold`.
+confirmed by a cold one.
 """
 
-import functools
-import itertools
-import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager

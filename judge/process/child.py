@@ -57,7 +57,7 @@ class Child:
         age = time.monotonic() - self.began
         # The keeper's report covers a lone young process, and psutil is slow to import.
         if len(pids) > 1 or age > _YOUNG or not tree.keeper:
-            tree.measure(pids)
+            tree.measure(pids, self.limits.memory)
         if tree.peak > self.limits.memory:
             self.stop("memory")
         elif tree.cpu - self.earlier_cpu > self.limits.kill_time:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import psutil
 
 _HAS_CHILDREN_FILE = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
+# Counting shared pages takes milliseconds, which would slow a compiler beside its small driver.
+_NEGLIGIBLE = 4 << 20  # bytes
 _HAS_THREAD_STATES = os.path.exists("/proc/self/task")
 
 
@@ -56,26 +58,26 @@ class Tree:
             found += (pid for pid, process in self._seen.items() if process.is_running())
         return [pid for pid in dict.fromkeys(found) if pid != self.root or not self.keeper]
 
-    def measure(self, pids: list[int]) -> None:
+    def measure(self, pids: list[int], memory_limit: int = 0) -> None:
         import psutil
 
         self._live = []
-        with_reaped, resident = 0.0, 0
+        with_reaped, resident, largest = 0.0, 0, 0
         for pid in pids:
             with contextlib.suppress(psutil.Error):
                 process = self._seen.get(pid) or self._seen.setdefault(pid, psutil.Process(pid))
                 times, memory = process.cpu_times(), process.memory_info()
                 self._own_cpu[pid] = times.user + times.system
                 with_reaped += sum(times[:4])
-                resident += memory.rss
+                resident, largest = resident + memory.rss, max(largest, memory.rss)
                 self.peak = max(self.peak, getattr(memory, "peak_wset", 0))
                 self._live.append(process)
         cpu = max(self.cpu, with_reaped, sum(self._own_cpu.values()))
         self._advanced, self.cpu = cpu > self.cpu, cpu
-        if resident > self.peak and len(self._live) > 1:
+        self.peak = max(self.peak, largest)
+        if resident > max(self.peak, min(self.peak + _NEGLIGIBLE, memory_limit)):
             # Forks share pages, which count once. Looking twice avoids the moment of a fork.
-            resident = min(self._proportional(), self._proportional())
-        self.peak = max(self.peak, resident)
+            self.peak = max(self.peak, min(self._proportional(), self._proportional()))
 
     def _proportional(self) -> int:
         import psutil

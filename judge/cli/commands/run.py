@@ -22,9 +22,7 @@ if TYPE_CHECKING:
     "--test", "test", multiple=True, metavar="NAME", help="Run only this test; * matches any text."
 )
 @click.option("--subtask", multiple=True, metavar="NAME", help="Run only this subtask's tests.")
-@click.option(
-    "--all", "every_test", is_flag=True, help="Run every test, even after three time-outs."
-)
+@click.option("--all", "every_test", is_flag=True, help="Run every test, even after time-outs.")
 @click.option("-w", "--watch", is_flag=True, help="Run again on every save, last failure first.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every test's output and standard error.")
 @options.batch_size

@@ -91,11 +91,13 @@ class Allowance(NamedTuple):
         return self.seconds + min(size.length * _SECONDS_A_BYTE, _MOST_EXTRA_SECONDS)
 
     def skips(self, size: Size) -> bool:
-        return any(map(size.at_least, self.too_slow))
+        return bool(self.too_slow) and any(map(size.at_least, self.too_slow))
 
     def offers(self, run: ReferenceRun) -> bool:
         if run.fingerprint in self.given_up:
             return False
+        if not self.too_slow:
+            return True
         reasons = sum(map(run.size.at_least, self.too_slow))
         return not reasons or (self.probes and run.fingerprint % _PROBE_RARITY**reasons == 0)
 

@@ -131,7 +131,7 @@ def _generated(built: BuiltProblem, planned: PlannedTest) -> tuple[bytes | None,
     command = planned.command or ()
     with working_on(f"arguments: {' '.join(command) or 'none'}"):
         data = generator.generate_exactly(built, command, planned.takes)
-    admission = admit(built, data, "given", test=planned.test)
+    admission = admit(built, data, "given", test=planned.test._replace(vetted=False))
     if admission.refused_by == "validator":
         name = planned.test.name
         raise ProblemError(f"{built.generator} made the invalid test {name}: {admission.reason}")

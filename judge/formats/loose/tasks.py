@@ -1,4 +1,4 @@
-"""Task folders of other systems, of which only the stored tests and the limits are read."""
+"""OlympiadTask folders of other systems, of which only the stored tests and the limits are read."""
 
 import contextlib
 import tomllib
@@ -57,7 +57,7 @@ _FORMATS = (
 )
 
 
-class Task(NamedTuple):
+class OlympiadTask(NamedTuple):
     place: str  # the folder or zip, as the user named it
     folder: Path
     format: _Format
@@ -88,12 +88,12 @@ class Task(NamedTuple):
         return limits, printable(note + (f". Not used: {', '.join(names)}" if names else ""))
 
 
-def find(folder: Path, place: str) -> Task | None:
+def find(folder: Path, place: str) -> OlympiadTask | None:
     for form in _FORMATS:
         if (folder / form.file).is_file():
             settings = _settings(folder / form.file)
             if settings.keys() & set(form.marks):
-                return Task(place, folder, form, settings)
+                return OlympiadTask(place, folder, form, settings)
     return None
 
 

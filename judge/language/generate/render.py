@@ -11,7 +11,7 @@ from judge.language.model import Block, InputFormat, InputLine, Level, Table, Va
 Cells = Callable[[Table], Sequence[object]]  # one for each row of a level
 
 
-class Template(NamedTuple):
+class _Template(NamedTuple):
     """How a row is written: a format for `%`, and the cells that fill each `%s`."""
 
     text: str = ""
@@ -30,7 +30,7 @@ def compile_order(input_format: InputFormat) -> Callable[[Table], list[str]]:
     return lambda table: [streams[mark] for mark in _filled_once(template, table)]
 
 
-def _text_of(body: Sequence[InputLine | Block]) -> Template:
+def _text_of(body: Sequence[InputLine | Block]) -> _Template:
     parts = []
     for part in body:
         if isinstance(part, Block):
@@ -40,7 +40,7 @@ def _text_of(body: Sequence[InputLine | Block]) -> Template:
     return _joined(parts)
 
 
-def _line_text(line: InputLine) -> Template:
+def _line_text(line: InputLine) -> _Template:
     if line.selector:
         return _chosen(line, line.selector, [_line_text(form) for form in line.forms])
     parts = []
@@ -55,13 +55,13 @@ def _line_text(line: InputLine) -> Template:
     return _spaced(template, _line_text(line.tail), line.level) if line.tail else template
 
 
-def _value(v: Variable) -> Template:
+def _value(v: Variable) -> _Template:
     if v.kind == "integer" and not v.digits:
         return _slot(lambda table: table.columns[v.id])
     return _slot(lambda table: table.written(v))
 
 
-def _order_of(body: Sequence[InputLine | Block]) -> Template:
+def _order_of(body: Sequence[InputLine | Block]) -> _Template:
     parts = []
     for part in body:
         if isinstance(part, InputLine):
@@ -73,7 +73,7 @@ def _order_of(body: Sequence[InputLine | Block]) -> Template:
     return _joined(parts)
 
 
-def _line_order(line: InputLine) -> Template:
+def _line_order(line: InputLine) -> _Template:
     if line.selector:
         forms = [_line_order(form) for form in line.forms]
         return _joined([_marks(line.selector), _chosen(line, line.selector, forms)])
@@ -85,7 +85,7 @@ def _line_order(line: InputLine) -> Template:
     return _joined(parts)
 
 
-def _marks(v: Variable) -> Template:
+def _marks(v: Variable) -> _Template:
     own = _literal(chr(v.id))
     if v.detail is None:
         return own
@@ -93,20 +93,20 @@ def _marks(v: Variable) -> Template:
     return _joined([own, _repeated(detail, v.detail.level) if v.kind == "string" else detail])
 
 
-def _literal(text: str) -> Template:
-    return Template(text.replace("%", "%%"))
+def _literal(text: str) -> _Template:
+    return _Template(text.replace("%", "%%"))
 
 
-def _slot(cells: Cells) -> Template:
-    return Template("%s", (cells,))
+def _slot(cells: Cells) -> _Template:
+    return _Template("%s", (cells,))
 
 
-def _joined(parts: list[Template]) -> Template:
+def _joined(parts: list[_Template]) -> _Template:
     text = "".join(part.text for part in parts)
-    return Template(text, tuple(cells for part in parts for cells in part.cells))
+    return _Template(text, tuple(cells for part in parts for cells in part.cells))
 
 
-def _repeated(template: Template, level: Level, between: str = "") -> Template:
+def _repeated(template: _Template, level: Level, between: str = "") -> _Template:
     """For a row of the level's parent: all its rows of the level."""
     first, later, width = template.text, between + template.text, len(template.cells)
     in_order = _interleaved(template.cells)
@@ -130,7 +130,7 @@ def _interleaved(columns: tuple[Cells, ...]) -> Callable[[Table], Iterable[objec
     return lambda table: chain.from_iterable(zip(*[cells(table) for cells in columns]))
 
 
-def _spaced(first: Template, second: Template, level: Level) -> Template:
+def _spaced(first: _Template, second: _Template, level: Level) -> _Template:
     """With a space between them only if both have text, as an array may be empty."""
 
     def rows(table: Table) -> list[str]:
@@ -140,7 +140,7 @@ def _spaced(first: Template, second: Template, level: Level) -> Template:
     return _slot(rows)
 
 
-def _chosen(line: InputLine, selector: Variable, templates: list[Template]) -> Template:
+def _chosen(line: InputLine, selector: Variable, templates: list[_Template]) -> _Template:
     """In each row, the template of the form that the line takes."""
     forms = [(template, form.level) for template, form in zip(templates, line.forms)]
 
@@ -151,13 +151,13 @@ def _chosen(line: InputLine, selector: Variable, templates: list[Template]) -> T
     return _slot(rows)
 
 
-def _filled(template: Template, level: Level, table: Table) -> list[str]:
+def _filled(template: _Template, level: Level, table: Table) -> list[str]:
     text = template.text
     if not template.cells:
         return [text % ()] * table.rows[level]
     return [text % row for row in zip(*[cells(table) for cells in template.cells])]
 
 
-def _filled_once(template: Template, table: Table) -> str:
+def _filled_once(template: _Template, table: Table) -> str:
     """For the root, which has one row."""
     return template.text % tuple([cells(table)[0] for cells in template.cells])

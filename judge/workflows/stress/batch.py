@@ -75,7 +75,7 @@ _Judged = tuple[Answered, TestResult]
 
 def judge_batch(setting: BatchSetting, requests: list[Request]) -> BatchResult:
     """Stops at the first failure."""
-    batch = Batch(setting)
+    batch = BatchJudge(setting)
     if not setting.built.filter:
         return batch.result(batch.judge_requests(requests))
     sieve = Sieve(setting.built, setting.allowance, setting.deadline)
@@ -83,7 +83,7 @@ def judge_batch(setting: BatchSetting, requests: list[Request]) -> BatchResult:
     return result._replace(filtered=sieve.counts, unanswered=tuple(sieve.unanswered))
 
 
-class Batch:
+class BatchJudge:
     def __init__(self, setting: BatchSetting) -> None:
         self.built, self.solution, self.allowance, self.deadline, search, self.below = setting
         self.tests: list[TestSummary] = []

@@ -8,7 +8,7 @@ from judge.engine.problem_programs import spec
 from judge.inputs.draws import odometer
 from judge.inputs.draws.odometer import Cursor
 from judge.inputs.draws.request import GeneratedInput, Request, Streams
-from judge.workflows.stress.batch import Batch, BatchResult, BatchSetting
+from judge.workflows.stress.batch import BatchJudge, BatchResult, BatchSetting
 
 _SMALL_SPACE_BITS = 20
 _LONGEST = 200  # values; an input that must be longer is not a small one
@@ -32,7 +32,7 @@ def beginning(built: BuiltProblem, request: Request) -> Enumeration:
 def go_on(
     setting: BatchSetting, request: Request, cursor: Cursor | None, count: int
 ) -> tuple[BatchResult, Enumeration]:
-    built, batch = setting.built, Batch(setting)
+    built, batch = setting.built, BatchJudge(setting)
     group: dict[bytes, Request] = {}
     streams: Streams = {name: [] for name in spec(built, built.subtask(request.subtask)).streams}
     failed, complete = None, False

@@ -17,7 +17,7 @@ from judge.inputs.edits import variations
 from judge.inputs.edits.variations import Hints
 from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
-from judge.workflows.stress.batch import Batch, BatchResult, BatchSetting
+from judge.workflows.stress.batch import BatchJudge, BatchResult, BatchSetting
 from judge.workflows.stress.candidate import Candidate
 
 _EFFORT = 80  # of one job, in small tests
@@ -61,7 +61,7 @@ class Findings(NamedTuple):
 
 def explore(setting: BatchSetting, assignment: Assignment) -> tuple[BatchResult, Findings]:
     """What it does depends only on the assignment, unless a program runs out of time."""
-    batch = Batch(setting)
+    batch = BatchJudge(setting)
     explorer = _Explorer(setting.built, batch, assignment)
     fresh, failed = assignment.fresh, None
     while explorer.has_time(_EFFORT) and not failed and (fresh or explorer.parents):
@@ -81,7 +81,7 @@ def replaying(built: BuiltProblem, request: Request, text: bytes) -> Request | N
 
 
 class _Explorer:
-    def __init__(self, built: BuiltProblem, batch: Batch, assignment: Assignment) -> None:
+    def __init__(self, built: BuiltProblem, batch: BatchJudge, assignment: Assignment) -> None:
         self.built, self.batch, self.assignment = built, batch, assignment
         self.maker = built._replace(program_time=2)
         self.source = random.Random(assignment.request.seed)

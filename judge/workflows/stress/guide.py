@@ -30,6 +30,7 @@ _TRACED_FROM = 3  # the round that waits for the traced builds
 # Random tests for each job: while jobs find something, once they do not, and if nothing is traced.
 # Then there is little to find, but a varied input costs no more than a random one.
 _TESTS_A_JOB, _TESTS_A_SPARE_JOB, _TESTS_AN_UNTRACED_JOB = 100, 1000, 150
+_STEADY_TESTS = 20_000  # beyond these, jobs that find nothing grow rarer in proportion
 _FRESH, _PARENTS = 12, 10  # of a job
 _MOST_ENTRIES = 1000
 _EARLY_TESTS = 80
@@ -142,6 +143,7 @@ class Guide:
             first = self._first_requests()
         fruitful = self._found >= self._tried / 25
         spare = _TESTS_A_SPARE_JOB if any(self.traced) else _TESTS_AN_UNTRACED_JOB
+        spare *= max(1, self.random_tests // _STEADY_TESTS)
         self._credit += random_tests / (_TESTS_A_JOB if fruitful else spare)
         count, self._credit = int(self._credit), self._credit % 1
         if count:

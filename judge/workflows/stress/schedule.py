@@ -6,6 +6,7 @@ so that a seed gives the same tests for any number of workers.
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Callable
@@ -30,11 +31,12 @@ class _Kind(NamedTuple):
     size: int | None
     small_draws: bool
 
-    @staticmethod
-    def of(size: int | None, small_draws: bool) -> _Kind:
-        if size is not None and size < _MIDDLING:
-            size = next(most for most in (_LEAST, _TINY, _SMALL, _MIDDLING) if size <= most)
-        return _Kind(size, small_draws)
+
+@functools.cache
+def _kind(size: int | None, small_draws: bool) -> _Kind:
+    if size is not None and size < _MIDDLING:
+        size = next(most for most in (_LEAST, _TINY, _SMALL, _MIDDLING) if size <= most)
+    return _Kind(size, small_draws)
 
 
 def _is_large(request: Request) -> bool:
@@ -77,7 +79,7 @@ class Schedule:
 
     def add(self, test: TestSummary) -> None:
         account, length = (
-            self._accounts[_Kind.of(test.size, test.small_draws)],
+            self._accounts[_kind(test.size, test.small_draws)],
             test.reference.size.length,
         )
         if account.stale:
@@ -115,7 +117,7 @@ class Schedule:
     def _within_quotas(self, built: BuiltProblem, wanted: list[Request]) -> list[Request]:
         quotas: dict[_Kind, float] = defaultdict(lambda: math.inf)
         # Until its cost is known, a large kind is tried once.
-        quotas.update((_Kind.of(one.size, one.small_draws), 1) for one in wanted if _is_large(one))
+        quotas.update((_kind(one.size, one.small_draws), 1) for one in wanted if _is_large(one))
         for kind, account in self._accounts.items():
             quotas[kind] = account.quota(len(wanted), kind.size is None, bool(built.reference))
         choices = (True, False) if built.generator else (False,)
@@ -133,7 +135,7 @@ class Schedule:
                 request = request._replace(
                     size=_SMALL + 1 + request.seed % (_MIDDLING - _SMALL - 1)
                 )
-            kind = _Kind.of(request.size, request.small_draws)
+            kind = _kind(request.size, request.small_draws)
             if quotas[kind] < 1:
                 kind = next((one for one in cheap if quotas[one] >= 1), None) or min(
                     cheap, key=cost

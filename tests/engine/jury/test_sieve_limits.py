@@ -4,7 +4,8 @@ import pytest
 
 import judge
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury import admission, sieve
+from judge.engine.jury import sieve
+from judge.engine.jury.admission import Admission
 from judge.engine.jury.reference import ReferenceRun, Size
 from judge.inputs.draws.request import Request
 from judge.model.problem import Description, Passage
@@ -31,12 +32,12 @@ def trees(input):
     return [[next(lines).split() for _ in range(int(n))] for n in lines]
 
 
-def one_parent_each(built, input, allowance):
+def one_parent_each(built, input, *_):
     for rows in trees(input):
         children = sorted(int(child) for row in rows for child in row if child != b"0")
         if children != list(range(2, len(rows) + 1)):
-            return admission.Ruling("no tree")
-    return admission.Ruling()
+            return Admission(None, "filter", "no tree")
+    return Admission("validated")
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def test_a_case_grows_and_no_step_makes_a_huge_input(forest, monkeypatch):
         return made
 
     monkeypatch.setattr(sieve, "regenerate", measured)
-    monkeypatch.setattr(admission, "ruling", one_parent_each)
+    monkeypatch.setattr(sieve, "admit", one_parent_each)
     sifter = sieve.Sieve(forest)
     inputs = [passed.input for seed in range(4) for passed in sifter.inputs(Request(seed, 20))]
     assert max(len(rows) for input in inputs for rows in trees(input)) >= 7
@@ -61,15 +62,15 @@ def test_a_case_grows_and_no_step_makes_a_huge_input(forest, monkeypatch):
 
 
 def test_growth_stops_at_the_deadline(forest, monkeypatch):
-    monkeypatch.setattr(admission, "ruling", one_parent_each)
+    monkeypatch.setattr(sieve, "admit", one_parent_each)
     sifter = sieve.Sieve(forest, deadline=0)
     list(sifter.inputs(Request(1, 20)))
     assert sifter.counts.drawn and not sifter.counts.edits
 
 
 def test_a_reference_that_times_out_is_not_asked_again_and_again(forest, monkeypatch):
-    slow = admission.Ruling(unanswered=ReferenceRun(0, Size(1, 1), gave_up_after=2))
-    monkeypatch.setattr(admission, "ruling", lambda *_: slow)
+    slow = Admission(None, "filter", reference_run=ReferenceRun(0, Size(1, 1), gave_up_after=2))
+    monkeypatch.setattr(sieve, "admit", lambda *_: slow)
     sifter = sieve.Sieve(forest)
     assert sifter.one(Request(1, 20)) is None
     assert sifter.counts.undecided < 10

@@ -139,7 +139,7 @@ def test_an_interrupted_run_resumes(desk, context):
     desk.files({f"class/{name}/sum.sh": SUM for name in ("ann", "bob", "cy")})
 
     def interrupt(event):
-        if isinstance(event, Progress) and event.label == "Judging" and "bob" in event.detail:
+        if isinstance(event, Progress) and "bob" in event.label:
             raise KeyboardInterrupt
 
     context.listener = interrupt

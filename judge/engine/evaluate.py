@@ -1,4 +1,4 @@
-"""Judges one solution on one test, in cold processes."""
+"""Judges one solution on one test: `evaluate` in cold processes, `result_of` in any runs."""
 
 from judge.checking.decision import Decision
 from judge.engine import verdict

@@ -1,1 +1,1 @@
-"""Frozen data that every other package shares."""
+"""What the other packages share: frozen data, errors, units, and helpers for files and text."""

@@ -35,7 +35,7 @@ class Limits(NamedTuple):
 
 
 class Language(NamedTuple):
-    """How to build and run a source file. docs/problems-yaml.md explains the placeholders."""
+    """How to build and run a source file. docs/problems-yaml.md lists the public placeholders."""
 
     name: str
     title: str

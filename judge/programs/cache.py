@@ -1,4 +1,4 @@
-"""The content-addressed cache. Nothing in it is trusted without its checksum."""
+"""The content-addressed cache. An entry is found only if its checksums hold."""
 
 from __future__ import annotations
 

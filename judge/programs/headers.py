@@ -1,4 +1,7 @@
-"""The precompiled `bits/stdc++.h`, built in the background so that no run waits for it."""
+"""The precompiled `bits/stdc++.h`, built after a command ends so that no run waits for it.
+
+It lies in the cache's folder, but is no entry and has no checksum.
+"""
 
 import contextlib
 import os

@@ -1,7 +1,7 @@
-"""Calls a problem's Python function so that it shares no state with any other call.
+"""Calls a problem's Python function so that its own code keeps no state between calls.
 
 Its file and its own modules are run afresh each time; only their compiled code is kept.
-Installed libraries are loaded once.
+Installed libraries are loaded once, and keep theirs.
 """
 
 from __future__ import annotations

@@ -3,6 +3,8 @@
 It runs from the user's own files for as long as they are untouched. Once one is saved, it runs
 from a mirror: copies of its files under their whole paths, among links to all that lies around
 them. A job during which a file was saved is done again.
+
+Only the files that its text names are kept. One with a computed name is read as it is then.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The shrinker: edits recorded choices and generates again, so every candidate is valid.
+"""The shrinker: edits recorded choices and generates again, so a generator makes each candidate.
 
 It starts no process and keeps no clock. Its callbacks end it early by raising.
 """

@@ -1,1 +1,1 @@
-"""Constraints on whole lists, such as `distinct(a)` and `tree(n, u, v)`: one class a file."""
+"""Constraints on whole lists, such as `distinct(a)` and `tree(n, u, v)`: one kind a file."""

@@ -1,4 +1,7 @@
-"""Keeps tests' results in the cache, under everything that could change them."""
+"""Keeps tests' results in the cache, under the solution, the test, the problem and the judge.
+
+No key covers installed libraries, the machine's load, or a file that a compiled checker opens.
+"""
 
 import functools
 import pickle

@@ -154,6 +154,7 @@ def is_final(decision: Decision, saw_end: bool) -> bool:
 def settle(decision: Decision, saw_end: bool, broken: Fault | None) -> Decision | Fault:
     """With an interactor: rejected text comes first, then a limit or crash, then its decision.
 
-    `saw_end` tells that the interactor met the end of the output before it decided.
+    `saw_end` tells that the interactor met the end of the output before it decided. It does so
+    only by reading everything and asking for more, so the order of the exits does not matter.
     """
     return decision if is_final(decision, saw_end) else broken or decision

@@ -90,7 +90,7 @@ class Broker:
             os.close(fd)
 
     def _note_write(self, path: str, flags: int) -> None:
-        """Landlock still decides."""
+        """Landlock still decides. A refused read or append does not come here, so is not noted."""
         path = os.path.normpath(path)
         if self.refused or f"{path}/".startswith((self._scratch, *_PER_PROCESS)):
             return

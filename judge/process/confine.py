@@ -17,7 +17,7 @@ _MAKE_DEVICE = 1 << 6 | 1 << 11
 _BIND_AND_CONNECT_TCP = _ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 _CODE = (".py", ".pyc", ".so", ".js", ".mjs", ".cjs", "package.json", "pyvenv.cfg")
-_CROWDED = 200  # every rule makes every start slower
+_CROWDED = 200  # entries, past which a folder shows only code: every rule slows every start
 _HOME_LIBRARIES = (".local", "node_modules", ".node_modules")
 _LIBRARY_VARIABLES = ("PYTHONUSERBASE", "PYTHONHOME", "NODE_PATH", "JAVA_HOME", "LD_LIBRARY_PATH")
 _MOUNTS = "/proc/self/mountinfo"
@@ -33,7 +33,7 @@ def _libc() -> Any:
 
 @functools.cache
 def landlock_version() -> int:
-    """0 where the kernel has none."""
+    """0 where the kernel has none. Linux 5.13 has 1, 6.2 has 3, 6.7 has 4 and 6.12 has 6."""
     if sys.platform != "linux":
         return 0
     try:

@@ -7,7 +7,7 @@ from judge.process import pipes
 from judge.process.child import Child
 from judge.process.tree import Activity
 
-TICK = 0.01
+TICK = 0.01  # seconds; a shorter peak of several processes together may be missed
 _DEADLOCK = 0.7  # how long both sides must be blocked on each other
 
 
@@ -36,6 +36,7 @@ class Supervisor:
         nothing_coming = partner is None or (partner.waits_for_partner and not talked)
         if nothing_coming or not own.waits_for_partner:
             self.idle += self.elapsed
+        # A wait in `poll` or `select`, as Node's, is no sure deadlock: it ends at the wall limit.
         if nothing_coming and partner and partner.piped and own.piped and not own.napping:
             self.blocked += self.elapsed
         cpu = program.tree.cpu - program.earlier_cpu

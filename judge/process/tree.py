@@ -92,6 +92,7 @@ class Tree:
 
     def activity(self, pids: list[int]) -> Activity:
         if not _HAS_THREAD_STATES:
+            # Off Linux, waiting for a core looks idle, and a deadlock ends only at the wall limit.
             return RUNNING if self._advanced else Activity(polling=True)
         places = []
         for pid in pids:
@@ -124,7 +125,8 @@ class Tree:
         return read, written
 
     def kill(self) -> None:
-        """End all that was ever seen, for systems where the keeper cannot find orphans."""
+        """End all that was ever seen, for systems where the keeper cannot find orphans.
+        A child that detaches between two looks is missed."""
         if not self._seen:
             return
         import psutil

@@ -55,7 +55,7 @@ class Executable(NamedTuple):
 
     def limits(self, problem: Limits) -> Limits:
         time, memory = problem.time * self.language.time_factor, problem.memory
-        if self.sanitized:
+        if self.sanitized:  # the checks' own cost must not break a limit
             time, memory = 5 * time, 4 * memory + 512 * MIB
         return Limits(time, memory, problem.output)
 

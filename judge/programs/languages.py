@@ -136,7 +136,7 @@ def memory_words(memory: int, frugal: bool = False) -> dict[str, int]:
         start = 2 * young
     else:
         jvm_heap = max(mib - _JVM_ITSELF, 16)
-        young = min(jvm_heap // 3, 340)
+        young = min(jvm_heap // 3, 340)  # this leaves too little for one huge array
         start = min(jvm_heap, 1024)  # the JVM does not start if the machine lacks this much
     return {
         "memory": mib,

@@ -21,7 +21,7 @@ from judge.workflows.grade.result import GradeResult
 from judge.workflows.profile.result import ProfileResult
 
 _SHOWN = 1 << 14  # bytes of each text
-_FAILURES = 150
+_FAILURES = 150  # with their texts on one page; the rest have only their message in the grid
 _ALL_TEXTS = 1 << 20  # bytes for the texts of all failures together
 
 

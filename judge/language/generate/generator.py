@@ -9,7 +9,7 @@ from judge.language.generate.stages import compile_stages
 from judge.language.model import USE_GENERATOR, Aim, Unmet
 from judge.language.solve.plan import DrawPlan
 
-_ATTEMPTS = 150
+_ATTEMPTS = 150  # for what construction cannot meet, such as `distinct(a)` with an exact `sum(a)`
 _MOST_EFFORT = 3_000_000  # values drawn in attempts that came to nothing
 _NO_AIM = Aim({})
 

@@ -32,7 +32,8 @@ class Exported(NamedTuple):
 def export(
     context: Context, problem: Problem, options: Options, out: Path | None, scoring: bool
 ) -> Exported:
-    # The format allows only these characters in a package's name.
+    # The format allows only these characters in a package's name. It goes in a folder of its own,
+    # since BAPCtools reads a problems.yaml beside a package as its contest's.
     out = out or Path("export", re.sub(r"[^a-z0-9]", "", problem.name.lower())[:100] or "problem")
     if os.path.lexists(out) and not (out.is_dir() and not any(out.iterdir())):
         raise ConfigError(f"{shown(out)} already exists; remove it, or name another with --out")

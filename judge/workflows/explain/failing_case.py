@@ -23,7 +23,7 @@ from judge.model.verdict import TIMEOUTS, Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
 
-_SECONDS = 1.5  # for all the runs
+_SECONDS = 1.5  # for all the runs; a slower solution's failure is shown without its case
 _MOST_BYTES = 1 << 22
 _GUESSES = 3
 

@@ -18,7 +18,7 @@ from judge.workflows.problem import filter_report, saved_failures
 from judge.workflows.problem.prepare import Prepared
 
 _SMALL = 100  # as a request's size
-_HURRIED = 1.0  # seconds for the reference
+_HURRIED = 1.0  # seconds for the reference, once no further test can change an outcome
 
 
 def _stage(planned: PlannedTest) -> int:

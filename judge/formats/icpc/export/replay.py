@@ -2,6 +2,8 @@
 
 The referee begins again each time. Earlier runs are replayed from their recorded output, the next
 one is the live solution, and asking for one more ends the pass.
+
+BAPCtools runs all passes in one folder, so there a solution can carry a file between them.
 """
 
 from __future__ import annotations

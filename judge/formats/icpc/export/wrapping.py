@@ -26,7 +26,7 @@ export PYTHONHASHSEED=0 PYTHONUTF8=1 PYTHONDONTWRITEBYTECODE=1
 exec python3 "$here/judge.zip" "$here" "$@"
 """
 _COMPILERS = {"c": "cc -O2 -o {} {} -lm", "cpp": "c++ -std=gnu++20 -O2 -I. -o {} {}"}
-OPEN_ENDED_PASSES = 100
+OPEN_ENDED_PASSES = 100  # a package must state a most, even where the interactor's text shows none
 
 
 class Wrapper:

@@ -31,6 +31,7 @@ from judge.workflows.problem.time_limit import with_time_limit
 MARGIN = 2
 _TESTS_CORRUPTED = 3
 _LISTED = 6
+# Past this share, tests have too few different answers, or a checker accepts too much.
 _USUAL_SHARE, _ENOUGH_ANSWERS = 0.75, 8
 
 

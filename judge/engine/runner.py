@@ -5,6 +5,9 @@ process of the program's last run. A quick run only nominates: whatever would bl
 confirmed by a cold one.
 """
 
+import functools
+import itertools
+import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager

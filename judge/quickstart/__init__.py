@@ -1,1 +1,1 @@
-"""Running a program many times in one process, and auditing that. Only the runner uses it."""
+"""Running a program many times in one process, and auditing that, for `engine/runner.py`."""

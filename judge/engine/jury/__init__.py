@@ -1,1 +1,1 @@
-"""A problem's own programs: its generator, validators, filter, reference and checker."""
+"""The programs that make a problem's tests: its generator, validators, filter and reference."""

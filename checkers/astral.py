@@ -1,12 +1,13 @@
 """Astral Detector: any permutation with exactly the given window minima is right."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 
 from judge import Reader, Reject
 
 
-def difference(p: list[int], lines: list[list[int]]) -> str | None:
+def difference(p: list[int], lines: Iterable[list[int]]) -> str | None:
     """The first length and value at which the minima of p differ from the lines."""
     minima = p
     for length, line in enumerate(lines, 1):
@@ -26,7 +27,7 @@ def check(input: Reader, output: Reader) -> None:
     p = output.ints(n, 1, n, "a value")
     if missing := set(range(1, n + 1)) - set(p):
         raise Reject(f"not a permutation: {min(missing)} is missing")
-    if reason := difference(p, [input.ints(n - i) for i in range(n)]):
+    if reason := difference(p, (input.ints(n - i) for i in range(n))):
         raise Reject(reason)
 
 

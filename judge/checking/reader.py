@@ -15,7 +15,7 @@ from judge.model.text import quote
 _TOKEN = re.compile(rb"\S+")
 _BLANK = re.compile(rb"\s")
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]*")
-_MOST_DIGITS = 4000
+_MOST_DIGITS = 4300  # beyond which Python refuses to read an integer
 NUMBER = re.compile(rb"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 Int = builtins.int
@@ -85,7 +85,7 @@ class Reader:
     def int(self, low: Int | None = None, high: Int | None = None, name: str = "an integer") -> Int:
         """Only the plain form is an integer: not `+5`, `007`, `-0` or `1_0`."""
         token = self._expect(name)
-        if len(token) > _MOST_DIGITS or not _INTEGER.fullmatch(token):
+        if len(token.lstrip(b"-")) > _MOST_DIGITS or not _INTEGER.fullmatch(token):
             self.reject(f"expected {name}, found {quote(token)}")
         value = Int(token)
         self._bounded(value, low, high, name)
@@ -112,7 +112,7 @@ class Reader:
         rest = tokens.pop()
         listed = b",".join(tokens)
         only_digits = len(listed.translate(None, b"-0123456789")) == count - 1
-        if not only_digits or b"-0" in listed or max(map(len, tokens)) > 40:
+        if not only_digits or b"-0" in listed:
             return None
         try:  # JSON's integers are the plain ones too, and it reads them twice as fast as `int`
             values: list[Int] = json.loads(b"[%b]" % listed)

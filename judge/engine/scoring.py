@@ -15,13 +15,16 @@ def overall(results: Sequence[TestResult]) -> Verdict:
     return next((result.verdict for result in results if result.verdict != Verdict.AC), Verdict.AC)
 
 
+def is_listed_as_slow(rules: Sequence[Expectation]) -> bool:
+    return any(rule.verdicts and rule.verdicts.issubset(TIMEOUTS) for rule in rules)
+
+
 class Skipper:
     """After a few time-outs, tests that cannot change the score are not worth waiting for.
     One is enough for a solution that is listed as too slow."""
 
     def __init__(self, subtasks: Sequence[Subtask], rules: Sequence[Expectation]) -> None:
-        too_slow = any(rule.verdicts and rule.verdicts.issubset(TIMEOUTS) for rule in rules)
-        self._waited_for = 1 if too_slow else _TIMEOUTS_WAITED_FOR
+        self._waited_for = 1 if is_listed_as_slow(rules) else _TIMEOUTS_WAITED_FOR
         self._can_be_lost = {
             s.name for s in subtasks if (s.scoring == "min" or s.stops) and not s.lenient
         }

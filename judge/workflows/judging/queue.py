@@ -7,6 +7,7 @@ from typing import Literal
 from judge.engine import runner
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
+from judge.engine.scoring import is_listed_as_slow
 from judge.engine.screen import screen
 from judge.engine.verdict import of_error
 from judge.engine.workers.executor import Executor, Task
@@ -34,6 +35,8 @@ def judge_all(
     `arrivals` is asked now and then for more runs, until it ends. It must not wait for any.
     """
     executor, lanes = context.executor, [_Lane(run) for run in runs]
+    if order == "side by side":  # the longest go first, so that the workers finish together
+        lanes.sort(key=lambda lane: not is_listed_as_slow(lane.run.rules))
     finished = 0
     try:
         while lanes or arrivals:

@@ -102,12 +102,28 @@ class Description(NamedTuple):
     constraints: tuple[Passage, ...] = ()
 
 
+class Condition(NamedTuple):
+    """Something that a valid input may have to meet, and that the description does not keep."""
+
+    text: str
+    names: tuple[str, ...] = ()  # the only variables that it can be about; empty if any
+    keeps: str = ""  # constraints under which it is met however it is read, if there are any
+
+
 class Caveats(NamedTuple):
     """What a statement says that the judge does not act on."""
 
-    unread: tuple[str, ...] = ()  # sentences that may make a generated input invalid
+    unread: tuple[Condition, ...] = ()  # its sentences
     several_answers: str = ""  # the sentence that asks for a checker
+    guesses: tuple[Condition, ...] = ()  # the reader's assumptions that may admit invalid inputs
+    # What all right answers to a case agree on, if there are several.
+    no_answer: tuple[str, ...] = ()  # the words, such as -1, that say that there is none
+    optimum_first: bool = False  # its first number
     filtered: bool = False  # the problem has a filter, which may keep what was not read
+
+    @property
+    def sentences(self) -> list[str]:
+        return [condition.text for condition in self.unread]
 
 
 class Test(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from judge.model.outcome import Doubt
 from judge.model.problem import Caveats, Limits, Objective, Subtask
 from judge.model.verdict import Verdict
 
@@ -112,6 +113,7 @@ class TestResult(NamedTuple):
     stopped: bool = False  # the judge ended it, so it would have used more
     score: float | None = None  # of a valid output, with an objective
     machine: str = ""  # with a cluster, where it ran
+    doubt: Doubt | None = None  # why this failure may not be the solution's fault
 
     @property
     def passed(self) -> bool:

@@ -23,7 +23,7 @@ def doubts(caveats: Caveats, verdicts: Collection[Verdict | None]) -> list[tuple
                 " Add it to the constraints, or assert it in the brute force and use --filter "
                 "reference."
             )
-        found.append((reason, list(caveats.unread)))
+        found.append((reason, caveats.sentences))
     return found
 
 

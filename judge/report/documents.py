@@ -212,7 +212,7 @@ def run_document(result: RunResult, notes: Sequence[Note]) -> RunDocument:
         "solutions": solutions,
         "objective": board.objective if board else None,
         "interrupted": result.interrupted,
-        "unread": list(result.caveats.unread),
+        "unread": result.caveats.sentences,
     }
 
 
@@ -280,5 +280,5 @@ def stress_document(result: StressResult, notes: Sequence[Note]) -> StressDocume
         "interrupted": result.interrupted,
         "exhaustive": result.exhaustive,
         "unreached_lines": None if result.unreached is None else list(result.unreached),
-        "unread": list(result.caveats.unread),
+        "unread": result.caveats.sentences,
     }

@@ -40,6 +40,8 @@ class Reading(NamedTuple):
     ignores_case: bool
     needs_checker: str  # the sentence that allows several answers; or empty
     interactive: bool
+    input_file: str | None
+    output_file: str | None
 
 
 def read_statement(source: str) -> Reading:
@@ -76,6 +78,8 @@ def read_statement(source: str) -> Reading:
         ignores_case=answers.ignores_case(section["output"]),
         needs_checker=shown(several),
         interactive=interactive,
+        input_file=document.input_file,
+        output_file=document.output_file,
     )
 
 

@@ -51,6 +51,10 @@ class Statement:
     sections: dict[str, Section]
     samples: list[tuple[str, str | None]]
     doubts: list[str]
+    input_file: str | None = None
+    output_file: str | None = None
+    # Powers that lost their height in copying, where the number as it stands is likely too.
+    doubtful_powers: dict[str, str] = field(default_factory=dict)  # such as {"10^5": "105"}
 
     @property
     def is_english(self) -> bool:

@@ -68,5 +68,5 @@ def command(words: tuple[str, ...], **given: Any) -> None:
             result = measure.diagnosed(context, found, settings, result)
             current.show(terminal.diagnoses([result.worst.diagnosis] if result.worst else []))
         current.write_reports(result)
-        unread = list(found.problem.caveats.unread)
+        unread = found.problem.caveats.sentences
         current.emit({**summary.profile_document(result, context.notes), "unread": unread})

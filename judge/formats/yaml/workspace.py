@@ -18,6 +18,7 @@ from judge.model.problem import (
     Batch,
     Caveats,
     Comparison,
+    Condition,
     Description,
     Expectation,
     Language,
@@ -275,7 +276,7 @@ class Workspace:
 def _caveats(fields: dict[str, Any]) -> Caveats:
     lines = fields["constraints"].text.split("\n") if "constraints" in fields else ()
     unread = (line.removeprefix(UNREAD).strip() for line in lines if line.startswith(UNREAD))
-    return Caveats(tuple(unread), fields.get("several_answers", ""))
+    return Caveats(tuple(map(Condition, unread)), fields.get("several_answers", ""))
 
 
 def _samples(samples: tuple[dict[str, str], ...]) -> list[Test]:

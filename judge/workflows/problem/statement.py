@@ -12,9 +12,19 @@ from judge.formats.yaml import editing
 from judge.formats.yaml.workspace import UNREAD
 from judge.model import caps, files
 from judge.model.errors import ConfigError
-from judge.model.problem import Caveats, Comparison, Description, Limits, Passage, Problem, Test
-from judge.model.text import printable, unix_text
+from judge.model.problem import (
+    Caveats,
+    Comparison,
+    Condition,
+    Description,
+    Limits,
+    Passage,
+    Problem,
+    Test,
+)
+from judge.model.text import printable
 from judge.model.units import count, show_size
+from judge.statements.encoding import decoded
 from judge.statements.reading import Reading, read_statement
 from judge.workflows.context import Context
 
@@ -38,7 +48,7 @@ def read(context: Context, path: Path) -> Reading:
     if data.startswith(b"%PDF") or not data.strip():
         raise ConfigError(f"{name} holds no text; copy the statement's text into a file")
     try:
-        reading = read_statement(unix_text(data).decode(errors="replace"))
+        reading = read_statement(decoded(data))
     except ConfigError as error:
         raise ConfigError(f"{name}: {error}") from None
     if reading.time_limit is None:
@@ -65,9 +75,11 @@ def amended(problem: Problem, reading: Reading, inputs_given: bool) -> Problem:
         title=reading.title or problem.title,
         limits=_limits(reading, problem.limits),
         tests=samples + tuple(test for test in problem.tests if not (samples and test.sample)),
+        input_file=reading.input_file or problem.input_file,
+        output_file=reading.output_file or problem.output_file,
         description=description or problem.description,
         checkers=problem.checkers or ((comparison,) if comparison else ()),
-        stated_caveats=Caveats(reading.unread, reading.needs_checker),
+        stated_caveats=Caveats(tuple(map(Condition, reading.unread)), reading.needs_checker),
     )
 
 

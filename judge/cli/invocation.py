@@ -16,6 +16,7 @@ from judge.model.errors import ConfigError, JudgeError, ProblemError
 from judge.model.problem import Problem
 from judge.model.text import printable
 from judge.model.verdict import Verdict
+from judge.report import report_files
 from judge.report.screen import Screen, bad, badge
 from judge.workflows.context import Context, open_context
 from judge.workflows.problem.options import Options
@@ -75,11 +76,11 @@ class Invocation:
         if path := self._given.get("junit"):
             from judge.report import junit
 
-            files.write(Path(path), junit.render(result))
+            report_files.write(Path(path), "junit", junit.render(result))
         if path := self._given.get("html"):
             from judge.report import html
 
-            files.write(Path(path), html.render(result))
+            report_files.write(Path(path), "html", html.render(result))
 
     def conclude(self, ok: bool, error: str = "", interrupted: bool = False) -> None:
         self.status = INTERRUPTED if interrupted else BROKEN if error else PASSED if ok else FAILED
@@ -125,6 +126,8 @@ def invocation(given: dict[str, Any]) -> Iterator[Invocation]:
             number = getattr(signal, name, None)
             if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # nohup
                 signal.signal(number, _interrupt)
+        for option in filter(given.get, report_files.OPTIONS):
+            report_files.require_replaceable(Path(given[option]), option)
         jobs, cluster = given.get("jobs"), given.get("cluster")
         with open_context(jobs, current.screen, cluster) as current.context:
             current.context.verbose = bool(given.get("verbose"))

@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from judge.engine.jury.sieve import passing_input
+from judge.formats import test_folder
 from judge.inputs.draws.request import Request
 from judge.model import files
 from judge.model.errors import ConfigError
@@ -52,11 +53,9 @@ def write_tests(
     tests = TestSet(
         context, problem, prepared, options.seed, saved=False, subtasks=chosen, answers=True
     ).whole()
-    written = []
-    for test in tests:
-        base = folder.joinpath(*map(files.safe_name, test.name.split("/")))
-        written.append(base.with_name(f"{base.name}.in"))
-        if (answer := test.read_answer()) is not None:
-            files.write(written[-1].with_suffix(".ans"), answer)
-        files.write(written[-1], test.read_input())
-    return written
+    stems = ["/".join(map(files.safe_name, test.name.split("/"))) for test in tests]
+    contents: dict[str, test_folder.Content] = {}
+    for stem, test in zip(stems, tests):
+        contents |= {f"{stem}.ans": test.read_answer, f"{stem}.in": test.read_input}
+    test_folder.write(folder, contents)
+    return [folder / f"{stem}.in" for stem in stems]

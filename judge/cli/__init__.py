@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-PASSED, FAILED, BAD_USE, BROKEN, INTERNAL, INTERRUPTED = 0, 1, 2, 3, 70, 130
+PASSED, FAILED, BAD_USE, BROKEN, UNDECIDED, INTERNAL, INTERRUPTED = 0, 1, 2, 3, 4, 70, 130
 
 
 def main() -> None:

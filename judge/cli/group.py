@@ -7,7 +7,7 @@ import click
 
 # In the order of --help. Each is the `command` of the module with its name in `commands`.
 COMMANDS = (
-    *("run", "try", "debug", "stress", "shrink", "profile", "grade"),
+    *("run", "try", "debug", "stress", "shrink", "confirm", "drop", "profile", "grade"),
     *("gen", "check", "verify", "new", "list", "show", "doctor", "schema", "listen"),
     *("import", "export"),
 )
@@ -40,5 +40,5 @@ def group() -> None:
 
     \b
     Exit codes: 0 passed, 1 a solution or input failed, 2 bad arguments or configuration,
-    3 the problem's own programs failed, 70 a fault in the judge, 130 interrupted.
+    3 the problem's own programs failed, 4 undecided, 70 a fault in the judge, 130 interrupted.
     """

@@ -10,18 +10,32 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from judge.cli import BAD_USE, BROKEN, FAILED, INTERNAL, INTERRUPTED, PASSED, internal_fault
+import click
+
+from judge.cli import (
+    BAD_USE,
+    BROKEN,
+    FAILED,
+    INTERNAL,
+    INTERRUPTED,
+    PASSED,
+    UNDECIDED,
+    internal_fault,
+    reproduce,
+)
 from judge.model import files
 from judge.model.errors import ConfigError, JudgeError, ProblemError
+from judge.model.outcome import Conclusion, Outcome
 from judge.model.problem import Problem
 from judge.model.text import printable
 from judge.model.verdict import Verdict
-from judge.report import report_files
+from judge.report import outcome, report_files
 from judge.report.screen import Screen, bad, badge
 from judge.workflows.context import Context, open_context
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.target import resolve
 
+_STATUS = {Outcome.PASSED: PASSED, Outcome.FAILED: FAILED, Outcome.UNDECIDED: UNDECIDED}
 _PATHS = ("config", "tests", "generator", "reference", "interactor", "validator", "statement")
 
 
@@ -69,7 +83,9 @@ class Invocation:
         """A document of the fields that all have, and these."""
         from judge.report import documents
 
-        self.emit({**documents.document(problem, ok, self.context.notes), **fields})
+        self.emit(
+            {**documents.document(problem, Conclusion.sure(ok), self.context.notes), **fields}
+        )
 
     def write_reports(self, result: object) -> None:
         """Writes the files that --junit and --html ask for."""
@@ -82,8 +98,15 @@ class Invocation:
 
             report_files.write(Path(path), "html", html.render(result))
 
-    def conclude(self, ok: bool, error: str = "", interrupted: bool = False) -> None:
-        self.status = INTERRUPTED if interrupted else BROKEN if error else PASSED if ok else FAILED
+    def conclude(self, conclusion: Conclusion, error: str = "", interrupted: bool = False) -> None:
+        self.status = (
+            INTERRUPTED if interrupted else BROKEN if error else _STATUS[conclusion.outcome]
+        )
+
+    def show_outcome(self, conclusion: Conclusion, detail: str = "") -> None:
+        """The last lines, unless the problem is broken."""
+        if self.status != BROKEN:
+            self.show(outcome.lines(conclusion, detail))
 
     def fail(self, status: int, mark: str, message: str) -> None:
         from judge.report import documents
@@ -91,7 +114,7 @@ class Invocation:
         self.status = status
         self.screen.aside(f"{mark} {printable(message)}")
         with contextlib.suppress(OSError):
-            self.emit(documents.document(None, False, error=message))
+            self.emit(documents.document(None, Conclusion.sure(False), error=message))
 
 
 @contextlib.contextmanager
@@ -128,9 +151,11 @@ def invocation(given: dict[str, Any]) -> Iterator[Invocation]:
                 signal.signal(number, _interrupt)
         for option in filter(given.get, report_files.OPTIONS):
             report_files.require_replaceable(Path(given[option]), option)
+        words = click.get_current_context().params.get("words", ())
         jobs, cluster = given.get("jobs"), given.get("cluster")
         with open_context(jobs, current.screen, cluster) as current.context:
             current.context.verbose = bool(given.get("verbose"))
+            current.context.retyping = reproduce.retyping(sys.argv[1:], words, current.options)
             yield current
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -2,8 +2,10 @@
 
 import os
 import sys
+from collections.abc import Sequence
 
 from judge.model.files import shown
+from judge.model.outcome import Retyping
 from judge.model.problem import Comparison, Problem
 from judge.model.text import printable
 from judge.report.terminal import Reproduce
@@ -24,6 +26,18 @@ def on_one_test(words: tuple[str, ...], target: Target, options: Options) -> Rep
         return retyped(["judge", "run", *problem, *typed, "--test", test], options)
 
     return command
+
+
+def retyping(typed: list[str], words: Sequence[str], options: Options) -> Retyping:
+    """`typed` is the whole command line, and `words` its problem and solutions."""
+    naming = Options(
+        config=options.config,
+        input=options.input,
+        constraints=options.constraints,
+        statement=options.statement,
+    )
+    target = retyped(list(map(as_argument, words)), naming)
+    return Retyping(retyped(["judge", *typed], Options()), target)
 
 
 def as_argument(path: str) -> str:

@@ -10,7 +10,18 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from judge.model.caps import MIB, TEST_BYTES
 from judge.model.errors import ConfigError, suggest
 from judge.model.files import shown
-from judge.model.problem import Comparison, Description, Limits, Objective, Passes, Source, Subtask
+from judge.model.outcome import Doubt, Retyping
+from judge.model.problem import (
+    Caveats,
+    Comparison,
+    Condition,
+    Description,
+    Limits,
+    Objective,
+    Passes,
+    Source,
+    Subtask,
+)
 from judge.model.results import Execution
 from judge.process.command import Hidden
 from judge.programs.executable import Executable
@@ -60,6 +71,25 @@ class Runner(Protocol):
     def private_folder(self) -> AbstractContextManager[str]: ...
 
 
+class Uncertainty(NamedTuple):
+    """What may make a failure on this problem doubtful. See doubts.py."""
+
+    caveats: Caveats = Caveats()
+    comparison_is_assumed: bool = False
+    has_decimals: bool = False  # in a sample's answer
+    # Some inputs are a person's or their generator's, so the caveats bear only on edited ones.
+    has_own_inputs: bool = False
+    retyping: Retyping = Retyping()
+    # For the one saved failure that is being judged.
+    saved_as: str = ""
+    input_doubt: Doubt | None = None
+    wrong_output: str = ""  # the checksum of an output that a person has confirmed to be wrong
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.caveats.unread + self.caveats.guesses
+
+
 class BuiltProblem(NamedTuple):
     runner: Runner
     limits: Limits = Limits()
@@ -71,7 +101,7 @@ class BuiltProblem(NamedTuple):
     is_batch: bool = True  # as in `Problem`
     validators: tuple[Program, ...] = ()
     filter: Program | None = None  # it may be the reference
-    samples: tuple[bytes, ...] = ()  # with a filter, the small ones, to grow inputs from
+    samples: tuple[bytes, ...] = ()  # the small ones, if there is a filter or a caveat
     generator: Program | None = None
     reference: Program | None = None
     case_by_case: bool = False  # the reference is given an input's cases one at a time
@@ -83,6 +113,8 @@ class BuiltProblem(NamedTuple):
     screening: bool = False  # its generator and filter get many small inputs: see runner.py
     distrusted: frozenset[str] = frozenset()  # the keys of programs that must start cold
     layout: InputLayout | None = None  # learnt from the generator, where nothing validates
+    uncertainty: Uncertainty = Uncertainty()
+    sure_only: bool = False  # a search passes over doubtful failures
 
     @property
     def program_limits(self) -> Limits:
@@ -104,6 +136,12 @@ class BuiltProblem(NamedTuple):
     @property
     def can_validate(self) -> bool:
         return bool(self.validators or self.description)
+
+    @property
+    def vouches_for_edits(self) -> bool:
+        """Whether an edited input that it admits is as good as any other."""
+        uncertainty = self.uncertainty
+        return self.can_validate and not (uncertainty.has_own_inputs and uncertainty.conditions)
 
     @property
     def takes_size(self) -> bool:

@@ -1,7 +1,7 @@
 """Judges one solution on one test: `evaluate` in cold processes, `result_of` in any runs."""
 
 from judge.checking.decision import Decision
-from judge.engine import verdict
+from judge.engine import doubts, verdict
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.referee.checker import check
 from judge.engine.referee.live import LiveRuns
@@ -42,6 +42,8 @@ def result_of(runs: LiveRuns, keep: int = EXCERPT, always: bool = False) -> Test
                 return retried
         if built.hidden:
             result = verdict.with_refusal(result, runs.usages)
+        if doubt := doubts.about_failure(built, test, result.verdict, runs.output):
+            result = result._replace(doubt=doubt)
         if not keep or (result.verdict == Verdict.AC and not always):
             return result
         transcript = runs.transcript
@@ -61,6 +63,8 @@ def result_of(runs: LiveRuns, keep: int = EXCERPT, always: bool = False) -> Test
     )
     if result.verdict == Verdict.WA and isinstance(ruling, Decision) and built.is_batch and answer:
         evidence = _with_difference(evidence, runs, answer, ruling)
+    if doubt and doubt.kind == "comparison":  # which says it all
+        evidence = evidence._replace(hint="")
     if runs.stray_file and result.verdict != Verdict.AC:
         evidence = evidence._replace(
             hint=f"it wrote the file {runs.stray_file} and printed nothing; put freopen under "

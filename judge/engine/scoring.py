@@ -4,15 +4,23 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from judge.model.outcome import Doubt
 from judge.model.problem import Expectation, Subtask, Test
-from judge.model.results import SubtaskResult, TestResult
+from judge.model.results import SubtaskResult, TestResult, first_failure
 from judge.model.verdict import TIMEOUTS, Verdict
 
 _TIMEOUTS_WAITED_FOR = 3
 
 
 def overall(results: Sequence[TestResult]) -> Verdict:
-    return next((result.verdict for result in results if result.verdict != Verdict.AC), Verdict.AC)
+    failure = first_failure(results)
+    return failure.verdict if failure else Verdict.AC
+
+
+def doubt(rules: Sequence[Expectation], results: Sequence[TestResult]) -> Doubt | None:
+    """Why a solution that did not get what the rules expect may yet deserve it."""
+    failure = first_failure(result for result in results if not allows(rules, result.verdict))
+    return failure.doubt if failure else None
 
 
 def is_listed_as_slow(rules: Sequence[Expectation]) -> bool:
@@ -33,7 +41,7 @@ class Skipper:
 
     def note(self, test: Test, result: TestResult) -> None:
         self._timeouts += result.verdict in TIMEOUTS
-        if result.verdict != Verdict.AC and not result.share:
+        if result.verdict != Verdict.AC and not result.share and not result.doubt:
             self._lost |= self._can_be_lost.intersection(test.subtasks)
 
     def skips(self, test: Test) -> bool:

@@ -13,7 +13,7 @@ from judge.engine.referee.live import LiveRuns
 from judge.engine.runner import RunSpec
 from judge.model.problem import Comparison, Limits, Test
 from judge.model.results import Execution, TestResult
-from judge.model.verdict import Verdict
+from judge.model.verdict import TIMEOUTS, Verdict
 from judge.programs.executable import Executable
 
 TEST_NAME = "stress"
@@ -53,7 +53,7 @@ def screen_many(
             cpu, wall, memory = execution.usage[:3]
             yield TestResult(TEST_NAME, Verdict.AC, "", cpu, wall, memory, 1.0, None, len(input))
             continue
-        test = Test(TEST_NAME, input, answer, verbatim=True, trusted=True)
+        test = Test(TEST_NAME, input, answer, verbatim=True, trusted=True, made_up=True)
         if execution:
             result = result_of(LiveRuns(allowed, solution, test, finished=execution), keep)
             yield _confirmed(built, solution, test, result, keep) if confirms else result
@@ -106,6 +106,8 @@ def _confirmed(
 ) -> TestResult:
     limits = solution.limits(built.limits)
     if quick.verdict == Verdict.AC and _is_far_from(limits, quick.cpu, quick.memory):
+        return quick
+    if quick.doubt and built.sure_only and quick.verdict not in TIMEOUTS:
         return quick
     cold = evaluate(built, solution, test, keep, always)
     judgements = {runner.observed(result).result for result in (quick, cold)}

@@ -1,7 +1,7 @@
 """Saved failures: the `failures` folder.
 
 NAME.in, NAME.ans    the counterexample
-NAME.json            what vouches for it and what made it; the first release wrote none
+NAME.json            what made it, how it was judged, and its doubts; the first release wrote none
 original/NAME.in     with its .ans: the unedited input that failed too
 """
 
@@ -12,16 +12,18 @@ import os
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
+from judge.checking import compare
 from judge.model import files
 from judge.model.errors import ConfigError
 from judge.model.files import shown
-from judge.model.problem import Problem, Source, Test
+from judge.model.outcome import Doubt
+from judge.model.problem import Caveats, Comparison, Description, Passage, Problem, Source, Test
 from judge.model.results import Basis, Failure
 from judge.model.text import natural_key, unix_text
 
-VERSION = 1
+VERSION = 2  # version 1 has no `ruling`
 
 
 class Stamp(NamedTuple):
@@ -36,6 +38,18 @@ class Provenance(NamedTuple):
     tests: tuple[str, ...] = ()  # checksums of the loose tests beside the solution
 
 
+class Ruling(NamedTuple):
+    """How it was judged, so that a later run with fewer options judges it the same way."""
+
+    checker: Source | Comparison | None = None
+    description: Description | None = None  # for a checker that asks for values by name
+    caveats: Caveats = Caveats()  # those about several answers
+    doubt: Doubt | None = None  # with which it was reported
+    input_doubt: Doubt | None = None
+    output: str = ""  # the checksum of the solution's
+    confirmed: bool = False  # by a person
+
+
 class SavedFailure(NamedTuple):
     test: Test
     path: Path
@@ -44,6 +58,12 @@ class SavedFailure(NamedTuple):
     provenance: Provenance | None = None  # None: the first release or a person saved it
     answered_by: str = ""  # the checksum of the reference that wrote the .ans
     shown_by: str = ""  # as in `Failure`
+    ruling: Ruling = Ruling()
+
+    @property
+    def is_undecided(self) -> bool:
+        only_edited = self.basis == "edited" and not self.original
+        return not self.ruling.confirmed and (only_edited or self.ruling.doubt is not None)
 
 
 def failures_folder(problem: Problem) -> Path:
@@ -128,6 +148,7 @@ def read(input: Path) -> SavedFailure:
             provenance=provenance,
             answered_by=record["answered_by"],
             shown_by=str(record.get("shown_by", "")),
+            ruling=_read_ruling(record["ruling"], input) if record["version"] > 1 else Ruling(),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise ConfigError(
@@ -143,15 +164,67 @@ def _test(name: str, input: Path) -> Test:
     return Test(name, input, answer if answer.is_file() else None, saved=True)
 
 
-def write_record(
-    input: Path, basis: Basis, provenance: Provenance, answered_by: str, shown_by: str = ""
-) -> None:
-    record = {"version": VERSION, "basis": basis, **provenance._asdict()}
-    record |= {"answered_by": answered_by, "shown_by": shown_by}
+def _read_ruling(fields: dict[str, Any], input: Path) -> Ruling:
+    checker: Source | Comparison | None = None
+    if comparison := fields["comparison"]:
+        checker = Comparison(comparison[0], tuple(map(str, comparison[1:])))
+        compare.rule_for(*checker)
+    elif program := fields["checker"]:
+        path = Path(os.path.normpath(input.parent / program["path"]))
+        checker = Source(path, protocol=program["protocol"], args=tuple(program["args"]))
+    description = None
+    if fields["input"]:
+        layout, constraints = (
+            Passage(fields[key], shown(input)) for key in ("input", "constraints")
+        )
+        description = Description(layout, (constraints,))
+    caveats = Caveats(
+        several_answers=str(fields["several_answers"]),
+        no_answer=tuple(map(str, fields["no_answer"])),
+        optimum_first=bool(fields["optimum_first"]),
+    )
+    doubt, input_doubt = (fields[key] and Doubt(**fields[key]) for key in ("doubt", "input_doubt"))
+    return Ruling(
+        checker, description, caveats, doubt, input_doubt, fields["output"], fields["confirmed"]
+    )
+
+
+def _ruling_fields(ruling: Ruling, input: Path) -> dict[str, object]:
+    checker, description, caveats = ruling[:3]
+    program = None
+    if isinstance(checker, Source):
+        path = Path(os.path.relpath(checker.path, input.parent)).as_posix()
+        program = {"path": path, "protocol": checker.protocol, "args": checker.args}
+    return {
+        "comparison": [checker.name, *checker.args] if isinstance(checker, Comparison) else None,
+        "checker": program,
+        "input": description and description.input.text,
+        "constraints": description and "\n".join(part.text for part in description.constraints),
+        "several_answers": caveats.several_answers,
+        "no_answer": caveats.no_answer,
+        "optimum_first": caveats.optimum_first,
+        "doubt": ruling.doubt and ruling.doubt._asdict(),
+        "input_doubt": ruling.input_doubt and ruling.input_doubt._asdict(),
+        "output": ruling.output,
+        "confirmed": ruling.confirmed,
+    }
+
+
+def write_record(saved: SavedFailure) -> None:
+    provenance = saved.provenance or Provenance({})
+    record = {"version": VERSION, "basis": saved.basis, **provenance._asdict()}
+    record |= {"answered_by": saved.answered_by, "shown_by": saved.shown_by}
+    record["ruling"] = _ruling_fields(saved.ruling, saved.path)
     data = json.dumps(record).encode() + b"\n"
-    path = input.with_suffix(".json")
+    path = saved.path.with_suffix(".json")
     if not path.is_file() or files.read(path) != data:
         files.write(path, data)
+
+
+def remove(input: Path) -> None:
+    for path in (input, _original_path(input)):
+        for suffix in (".in", ".ans", ".json"):
+            path.with_suffix(suffix).unlink(missing_ok=True)
 
 
 def write_answer(input: Path, answer: bytes | None) -> None:
@@ -177,20 +250,24 @@ def _clashes(input: Path, failure: Failure) -> bool:
     return True
 
 
-def save_failure(problem: Problem, failure: Failure, provenance: Provenance) -> Failure:
-    """With its paths."""
-    assert failure.basis
+def place_for(problem: Problem, failure: Failure) -> Path:
     stem = f"{failure.result.verdict.lower()}-{zlib.crc32(failure.input):08x}"
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     paths = (failures_folder(problem) / f"{name}.in" for name in names)
-    path = next(path for path in paths if not _clashes(path, failure))
+    return next(path for path in paths if not _clashes(path, failure))
+
+
+def save_failure(path: Path, failure: Failure, provenance: Provenance, ruling: Ruling) -> Failure:
+    """With its paths."""
+    assert failure.basis
     if original := failure.original:
         write_answer(_original_path(path), original.answer)
         files.write(_original_path(path), original.input)
         original = original._replace(path=_original_path(path))
     reference = provenance.programs.get("reference")
+    saved = SavedFailure(_test(test_name(path), path), path, None, failure.basis, provenance)
     answered_by = reference.checksum if reference else ""
-    write_record(path, failure.basis, provenance, answered_by, failure.shown_by)
+    write_record(saved._replace(answered_by=answered_by, shown_by=failure.shown_by, ruling=ruling))
     write_answer(path, failure.answer)
     files.write(path, failure.input)  # last, as it is what makes the rest count
     return failure._replace(path=path, test=test_name(path), original=original)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
@@ -65,6 +66,15 @@ class Spec:
             if generated.text == text:
                 return generated
         return None
+
+    def streams_of(self, names: Iterable[str]) -> set[str]:
+        """Those that fix the values of these variables, with their letters and their counts."""
+        model = self._plan.model
+        named = [v for name in names for v in model.names.get(name, ())]
+        named += [v.detail for v in named if v.detail]
+        counts = {x for v in named for level in v.level.path for x in level.count.variables}
+        named += [model.variables[x] for x in counts]
+        return {v.stream for v in named if v.kind != "index"}
 
     @property
     def has_cases(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,8 @@ DoubtKind = Literal[
     "unread",  # a sentence of the statement may forbid the input
     "assumption",  # the input rests on a guess about the statement
     "edited",  # nothing vouches for the input
+    "generator",  # it has changed since it made a saved failure
+    "limit",  # nobody stated the one that was broken
     "several_answers",
     "comparison",  # the outputs differ only in letter case or a far decimal
     "undefined_behaviour",
@@ -43,3 +45,40 @@ def decide(evidence: Iterable[Doubt | None]) -> Outcome:
     if None in doubts:
         return Outcome.FAILED
     return Outcome.UNDECIDED if doubts else Outcome.PASSED
+
+
+INTERRUPTED = Doubt("incomplete", "it was stopped before its end", "run it again")
+
+
+class Conclusion(NamedTuple):
+    """A command's outcome. It has doubts only if it is undecided."""
+
+    outcome: Outcome
+    doubts: tuple[Doubt, ...] = ()
+
+    @staticmethod
+    def of(evidence: Sequence[Doubt | None]) -> Conclusion:
+        outcome = decide(evidence)
+        doubts = dict.fromkeys(filter(None, evidence)) if outcome == Outcome.UNDECIDED else ()
+        return Conclusion(outcome, tuple(doubts))
+
+    @staticmethod
+    def sure(ok: bool) -> Conclusion:
+        return Conclusion.of([] if ok else [None])
+
+    @property
+    def ok(self) -> bool:
+        return self.outcome == Outcome.PASSED
+
+
+class Retyping(NamedTuple):
+    """The user's own words, for remedies that are ready to paste."""
+
+    command: str = ""  # the whole command line; a call from Python has none
+    target: str = "SOLUTION"  # the words and options that name the problem and the solution
+
+    def with_option(self, option: str) -> str:
+        return f"{self.command} {option}" if self.command else f"give {option}"
+
+    def skeleton(self, function: str) -> str:
+        return f"judge skeleton {function} {self.target}"

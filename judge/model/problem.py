@@ -119,11 +119,10 @@ class Caveats(NamedTuple):
     # What all right answers to a case agree on, if there are several.
     no_answer: tuple[str, ...] = ()  # the words, such as -1, that say that there is none
     optimum_first: bool = False  # its first number
-    filtered: bool = False  # the problem has a filter, which may keep what was not read
 
     @property
-    def sentences(self) -> list[str]:
-        return [condition.text for condition in self.unread]
+    def sentences(self) -> tuple[str, ...]:
+        return tuple(condition.text for condition in self.unread)
 
 
 class Test(NamedTuple):
@@ -135,6 +134,7 @@ class Test(NamedTuple):
     trusted: bool = False  # the reference wrote the answer, so the checker must accept it
     sample: bool = False
     saved: bool = False  # a saved failure
+    made_up: bool = False  # by the judge, so it is only as valid as the description is complete
     vetted: bool = False  # its authors validated it, so only `verify` does so again
     answer_is_output: bool = True  # False: the answer may hold anything that the checker needs
     position: int = 0  # in a package, where stored and generated tests alternate
@@ -276,12 +276,15 @@ class Problem(NamedTuple):
     # An interactive statement's samples, which are not tests. Even with none it is interactive.
     dialogues: tuple[Test, ...] | None = None
     stated_caveats: Caveats = Caveats()
+    assumed_limits: tuple[Literal["time", "memory"], ...] = ()  # its statement does not give them
 
     @property
     def caveats(self) -> Caveats:
         """Those that the problem's own programs have not settled."""
         checked = self.interactor or any(isinstance(one, Source) for one in self.checkers)
-        stated = self.stated_caveats._replace(filtered=self.filter is not None)
+        stated = self.stated_caveats
+        if self.filter or self.validators:
+            stated = stated._replace(unread=(), guesses=())
         return stated._replace(several_answers="") if checked else stated
 
     @property

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from judge.model.outcome import Doubt
-from judge.model.problem import Caveats, Limits, Objective, Subtask
+from judge.model.outcome import INTERRUPTED, Conclusion, Doubt
+from judge.model.problem import Limits, Objective, Subtask
 from judge.model.verdict import Verdict
 
 Stop = Literal["time", "memory", "output", "idle", "deadlock", "processes", "unneeded"]
@@ -120,6 +121,12 @@ class TestResult(NamedTuple):
         return self.verdict == Verdict.AC and self.checked
 
 
+def first_failure(results: Iterable[TestResult]) -> TestResult | None:
+    """A sure one, if there is any."""
+    failed = (result for result in results if result.verdict != Verdict.AC)
+    return min(failed, key=lambda result: result.doubt is not None, default=None)
+
+
 class SubtaskResult(NamedTuple):
     name: str
     verdict: Verdict | None  # None: none of its tests ran
@@ -144,6 +151,7 @@ class SolutionResult(NamedTuple):
     diagnosis: str = ""
     source: Path | None = None
     must_pass: bool = True  # AC is all that is expected of it
+    doubt: Doubt | None = None  # why it may be right, though it is not `ok`
 
     @property
     def passed(self) -> int:
@@ -156,7 +164,7 @@ class SolutionResult(NamedTuple):
 
     @property
     def first_failure(self) -> TestResult | None:
-        return next((test for test in self.tests if test.verdict != Verdict.AC), None)
+        return first_failure(self.tests)
 
 
 class HeadToHead(NamedTuple):
@@ -197,14 +205,19 @@ class RunResult(NamedTuple):
     test_names: tuple[str, ...] = ()
     subtasks: tuple[Subtask, ...] = ()
     error: str = ""  # why the problem is broken
-    caveats: Caveats = Caveats()
+    unread: tuple[str, ...] = ()  # sentences of its statement
+    doubts: tuple[Doubt, ...] = ()  # about the whole run
     scoreboard: Scoreboard | None = None
     interrupted: bool = False  # it holds only the tests that every solution had finished
 
     @property
+    def conclusion(self) -> Conclusion:
+        failed = [solution.doubt for solution in self.solutions if not solution.ok]
+        return Conclusion.of([*failed, *self.doubts, *([INTERRUPTED] if self.interrupted else [])])
+
+    @property
     def ok(self) -> bool:
-        finished = not self.error and not self.interrupted
-        return finished and all(solution.ok for solution in self.solutions)
+        return self.conclusion.ok
 
 
 # What vouches for an input: a validator or the description; its being a sample or the generator's
@@ -235,10 +248,16 @@ class Failure(NamedTuple):
     basis: Basis | None = None  # None for CE and JE
     original: Original | None = None
     unusual: tuple[str, ...] = ()  # what an edited input has that the generator's own did not
-    own_passed: int = 0  # unedited inputs that were checked in the search for an original
     test: str = ""  # its name for `judge run --test`, if it has one
     # If an ordinary run does not show it: the checked build does, or a comparison with itself.
     shown_by: Literal["", "checked build", "itself"] = ""
+
+    @property
+    def doubt(self) -> Doubt | None:
+        return self.result.doubt
+
+    def doubted(self, doubt: Doubt | None) -> Failure:
+        return self._replace(result=self.result._replace(doubt=doubt))
 
     @property
     def output(self) -> bytes:
@@ -267,6 +286,8 @@ class StressResult(NamedTuple):
     distinct: int = 0
     estimated: bool = False  # `distinct` is an estimate
     unchecked: int = 0
+    distinct_checked: int = 0
+    largest_checked: int = 0
     smallest: int = 0
     largest: int = 0
     cpu: float = 0.0
@@ -276,11 +297,18 @@ class StressResult(NamedTuple):
     interrupted: bool = False
     exhaustive: bool = False  # every valid input was tried
     unreached: tuple[int, ...] | None = None  # the solution's lines, if it was traced
-    caveats: Caveats = Caveats()
+    unread: tuple[str, ...] = ()  # as in `RunResult`
+    doubts: tuple[Doubt, ...] = ()  # apart from the failure's
+
+    @property
+    def conclusion(self) -> Conclusion:
+        if self.failure:
+            return Conclusion.of([self.failure.doubt, *self.doubts])
+        return Conclusion.of([*self.doubts, *([INTERRUPTED] if self.interrupted else [])])
 
     @property
     def ok(self) -> bool:
-        return self.failure is None
+        return self.conclusion.ok
 
     @property
     def error(self) -> str:

@@ -66,7 +66,7 @@ def _texts(verdict: Verdict, evidence: Evidence) -> Iterator[str]:
 
 
 def _outcome(solution: str, result: TestResult) -> str:
-    state = badge(result.verdict)
+    state = badge(result.verdict, result.doubt)
     if result.score is not None:
         state += f", score {show_score(result.score)}"
     if result.message:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
+from judge.model.outcome import Conclusion, Doubt, decide
 from judge.model.results import (
     Failure,
     RunResult,
@@ -17,6 +18,12 @@ from judge.workflows.grade.result import Cell, GradeResult
 SCHEMA = 1
 
 
+class DoubtDocument(TypedDict):
+    kind: str
+    message: str
+    remedy: str
+
+
 class TestDocument(TypedDict):
     name: str
     verdict: str
@@ -25,6 +32,7 @@ class TestDocument(TypedDict):
     memory_kib: int
     message: str
     checked: bool
+    doubt: DoubtDocument | None
     machine: str | None
     score: NotRequired[float | None]
     best: NotRequired[float | None]
@@ -53,6 +61,7 @@ class SolutionDocument(TypedDict):
     score: float | None
     tests: list[TestDocument]
     ok: bool
+    outcome: str
     expected: str
     message: str
     skipped: bool
@@ -70,6 +79,8 @@ class CommandDocument(TypedDict):
     schema: int
     problem: str | None
     ok: bool
+    outcome: str | None
+    doubts: list[DoubtDocument]
     warnings: list[str]
     error: NotRequired[str]
 
@@ -106,6 +117,8 @@ class StressDocument(CommandDocument):
     seed: int
     distinct_inputs: int
     answers_checked: int
+    distinct_checked: int
+    largest_checked_bytes: int
     smallest_input_bytes: int
     largest_input_bytes: int
     elapsed_ms: float
@@ -127,12 +140,22 @@ def _text(data: bytes) -> str:
     return data.decode("utf-8", "backslashreplace")
 
 
+def _doubt(doubt: Doubt) -> DoubtDocument:
+    return {"kind": doubt.kind, "message": doubt.message, "remedy": doubt.remedy}
+
+
 def document(
-    problem: str | None, ok: bool, notes: Sequence[Note] = (), error: str = ""
+    problem: str | None, conclusion: Conclusion, notes: Sequence[Note] = (), error: str = ""
 ) -> CommandDocument:
-    """The fields that every document starts with."""
-    warnings = [note.text for note in notes if note.warning]
-    result: CommandDocument = {"schema": SCHEMA, "problem": problem, "ok": ok, "warnings": warnings}
+    """The fields that every document starts with. After an error there is no outcome."""
+    result: CommandDocument = {
+        "schema": SCHEMA,
+        "problem": problem,
+        "ok": conclusion.ok and not error,
+        "outcome": None if error else conclusion.outcome.value,
+        "doubts": [] if error else list(map(_doubt, conclusion.doubts)),
+        "warnings": [note.text for note in notes if note.warning],
+    }
     if error:
         result["error"] = error
     return result
@@ -147,6 +170,7 @@ def _test(test: TestResult) -> TestDocument:
         "memory_kib": test.memory // 1024,
         "message": test.message,
         "checked": test.checked,
+        "doubt": test.doubt and _doubt(test.doubt),
         "machine": test.machine or None,
     }
 
@@ -158,6 +182,7 @@ def _solution(solution: SolutionResult) -> SolutionDocument:
         "score": None if solution.score is None else _points(solution.score),
         "tests": [_test(test) for test in solution.tests],
         "ok": solution.ok,
+        "outcome": decide([] if solution.ok else [solution.doubt]).value,
         "expected": solution.expected,
         "message": solution.message,
         "skipped": solution.verdict is None,
@@ -206,13 +231,13 @@ def run_document(result: RunResult, notes: Sequence[Note]) -> RunDocument:
     else:
         solutions = [_solution(solution) for solution in result.solutions]
     return {
-        **document(result.problem, result.ok, notes, result.error),
+        **document(result.problem, result.conclusion, notes, result.error),
         "time_limit_ms": milliseconds(result.limits.time),
         "memory_limit_kib": result.limits.memory // 1024,
         "solutions": solutions,
         "objective": board.objective if board else None,
         "interrupted": result.interrupted,
-        "unread": result.caveats.sentences,
+        "unread": list(result.unread),
     }
 
 
@@ -235,7 +260,7 @@ def _cell(cell: Cell) -> dict[str, object]:
 
 def grade_document(result: GradeResult, notes: Sequence[Note]) -> dict[str, object]:
     return {
-        **document(None, not result.error, notes, result.error),
+        **document(None, Conclusion.sure(True), notes, result.error),
         "problems": list(result.problems),
         "people": [
             {"name": row.person, "total": _points(row.total), "cells": list(map(_cell, row.cells))}
@@ -268,17 +293,19 @@ def _failure(failure: Failure) -> FailureDocument:
 
 def stress_document(result: StressResult, notes: Sequence[Note]) -> StressDocument:
     return {
-        **document(result.problem, result.ok, notes, result.error),
+        **document(result.problem, result.conclusion, notes, result.error),
         "tests_run": result.tests_run,
         "failure": _failure(result.failure) if result.failure else None,
         "seed": result.seed,
         "distinct_inputs": result.distinct,
         "answers_checked": result.tests_run - result.unchecked,
+        "distinct_checked": result.distinct_checked,
+        "largest_checked_bytes": result.largest_checked,
         "smallest_input_bytes": result.smallest,
         "largest_input_bytes": result.largest,
         "elapsed_ms": milliseconds(result.seconds),
         "interrupted": result.interrupted,
         "exhaustive": result.exhaustive,
         "unreached_lines": None if result.unreached is None else list(result.unreached),
-        "unread": result.caveats.sentences,
+        "unread": list(result.unread),
     }

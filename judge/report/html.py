@@ -14,9 +14,10 @@ from judge.model.results import Excerpt, RunResult, SolutionResult, StressResult
 from judge.model.text import printable
 from judge.model.units import count, show_score, show_size, show_time
 from judge.model.verdict import Verdict
-from judge.report import basis, caveats, diff, score_plots, scores
+from judge.report import basis, diff, score_plots, scores
 from judge.report.evidence import hints
 from judge.report.profile import curve, summary
+from judge.report.terminal import coverage
 from judge.workflows.grade.result import GradeResult
 from judge.workflows.profile.result import ProfileResult
 
@@ -50,7 +51,7 @@ def _templates() -> jinja2.Environment:
     )
     environment.filters.update(time=show_time, size=show_size, count=count, shown=shown)
     environment.globals.update(diff=diff.rows, excerpt=Excerpt.of, percent=_percent, strip=_strip)
-    environment.globals.update(far_diff=diff.far_rows, hints=hints, doubts_of=caveats.doubts)
+    environment.globals.update(far_diff=diff.far_rows, hints=hints, css_class=_css_class)
     environment.filters.update(score=show_score, share=scores.percent)
     return environment
 
@@ -62,6 +63,8 @@ def _percent(used: float, limit: float) -> int:
 def _css_class(result: TestResult | None) -> str:
     if result is None:
         return ""
+    if result.doubt:
+        return "undecided"
     return result.verdict.value if result.checked else "unchecked"
 
 
@@ -131,7 +134,7 @@ def of_run(result: RunResult) -> bytes:
 @render.register
 def of_stress(result: StressResult) -> bytes:
     return _page(
-        "stress.html", result=result, keep=4 * _SHOWN, doubt=basis.doubt, basis=basis.in_words
+        "stress.html", result=result, keep=4 * _SHOWN, basis=basis.in_words, coverage=coverage
     )
 
 

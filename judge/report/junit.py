@@ -1,13 +1,15 @@
-"""Results as JUnit XML. A test case fails only where the command's exit code says so too."""
+"""Results as JUnit XML. A test case fails only where the command's exit code says so too, and
+a doubt is an error of the type `undecided`."""
 
 import functools
+from collections.abc import Collection
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from judge.model.results import Evidence, RunResult, SolutionResult, StressResult
+from judge.model.outcome import Conclusion, Doubt, Outcome
+from judge.model.results import Evidence, RunResult, SolutionResult, StressResult, TestResult
 from judge.model.text import printable
 from judge.model.verdict import Verdict
-from judge.report import basis
 
 
 def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
@@ -33,13 +35,32 @@ def _fail(case: Element, verdict: Verdict, message: str, evidence: Evidence | No
     _add(case, tag, "\n".join(parts), type=verdict, message=f"{verdict}: {first_line}")
 
 
+def _undecided(case: Element, doubt: Doubt, seen: str = "") -> None:
+    text = "\n".join(filter(None, (seen, doubt.message, f"next: {doubt.remedy}")))
+    _add(case, "error", text, type=Outcome.UNDECIDED, message=f"undecided: {doubt.message}")
+
+
+def _failed(case: Element, test: TestResult) -> None:
+    if test.doubt:
+        _undecided(case, test.doubt, f"{test.verdict}: {test.message}")
+    else:
+        _fail(case, test.verdict, test.message, test.evidence)
+
+
+def _other_doubts(root: Element, conclusion: Conclusion, shown: Collection[Doubt | None]) -> None:
+    if doubts := [doubt for doubt in conclusion.doubts if doubt not in shown]:
+        suite = _add(root, "testsuite", name="doubts")
+        for doubt in doubts:
+            _undecided(_case(suite, doubt.kind), doubt)
+
+
 def _solution(suite: Element, solution: SolutionResult) -> None:
     for test in solution.tests:
         case = _case(suite, test.name, test.cpu)
         if test.verdict != Verdict.AC and solution.ok:
             _add(case, "system-out", f"{test.verdict}, as expected: {test.message}")
         elif test.verdict != Verdict.AC:
-            _fail(case, test.verdict, test.message, test.evidence)
+            _failed(case, test)
         elif not test.checked:
             _add(case, "skipped", message=test.message)
     if solution.verdict is None:
@@ -71,6 +92,7 @@ def of_run(result: RunResult) -> bytes:
     root = Element("testsuites", name=printable(result.problem))
     for solution in result.solutions:
         _solution(_add(root, "testsuite", name=solution.path), solution)
+    _other_doubts(root, result.conclusion, [solution.doubt for solution in result.solutions])
     return _finished(root)
 
 
@@ -79,11 +101,9 @@ def of_stress(result: StressResult) -> bytes:
     root = Element("testsuites", name=printable(result.problem))
     case = _case(_add(root, "testsuite", name=result.solution), "stress", result.seconds)
     if result.failure:
-        failed = result.failure.result
-        doubt = basis.doubt(result.failure)
-        message = f"{failed.message} (unconfirmed: {doubt})" if doubt else failed.message
-        _fail(case, failed.verdict, message, failed.evidence)
+        _failed(case, result.failure.result)
     elif result.unchecked and result.unchecked == result.tests_run:
         _add(case, "skipped", message="no answer was checked")
     _add(case, "system-out", f"{result.tests_run} tests, seed {result.seed}")
+    _other_doubts(root, result.conclusion, [result.failure and result.failure.doubt])
     return _finished(root)

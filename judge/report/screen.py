@@ -10,6 +10,7 @@ from typing import TextIO
 
 import click
 
+from judge.model.outcome import Doubt
 from judge.model.text import printable
 from judge.model.verdict import Verdict
 from judge.workflows.events import Event, Note, Progress
@@ -44,7 +45,9 @@ def bad(text: str) -> str:
     return click.style(text, fg="red", bold=True)
 
 
-def badge(verdict: Verdict) -> str:
+def badge(verdict: Verdict, doubt: Doubt | None = None) -> str:
+    if doubt:
+        return doubtful(f"{verdict}?")
     return click.style(verdict, fg=_COLOURS.get(verdict, "yellow"), bold=True)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from judge.engine.doubts import how_to_settle
 from judge.formats.failures import original_name
 from judge.model.files import shown
 from judge.model.problem import Limits
@@ -17,10 +18,10 @@ from judge.model.results import (
 from judge.model.text import printable
 from judge.model.units import count, show_score, show_size, show_time
 from judge.model.verdict import Verdict
-from judge.report import basis, caveats
+from judge.report import basis
 from judge.report.evidence import details
 from judge.report.excerpts import block
-from judge.report.screen import bad, badge, bold, dim, doubtful, good, table
+from judge.report.screen import bad, badge, bold, dim, doubtful, table
 from judge.workflows.events import Judged
 
 # The command that judges a solution on one test again.
@@ -39,7 +40,7 @@ def heading(problem: str, limits: Limits, more: str = "") -> str:
 def judged_lines(event: Judged, reproduce: Reproduce) -> Iterator[str]:
     """One test, as soon as it is known."""
     test, name = event.result, bold(printable(event.solution))
-    verdict = badge(test.verdict) if test.checked else doubtful("not checked")
+    verdict = badge(test.verdict, test.doubt) if test.checked else doubtful("not checked")
     case = test.evidence.case if test.evidence else None
     place = printable(test.name) + (f", case {case.number}" if case and case.among > 1 else "")
     place += _machine(test)
@@ -86,23 +87,33 @@ def run_lines(result: RunResult) -> Iterator[str]:
     for solution in result.solutions:
         if not solution.ok:
             yield from _explained(solution, alone=len(result.solutions) == 1)
-    yield from caveats.lines(result.caveats, [s.verdict for s in result.solutions if not s.ok])
-    judged = [solution for solution in result.solutions if solution.verdict]
     if result.scoreboard:
         from judge.report import scores
 
         yield from scores.lines(result)
-    elif len(judged) > 1 and not result.error:
-        wrong = sum(not solution.ok for solution in judged)
-        unchecked = max(solution.unchecked for solution in judged)
-        yield ""
-        if wrong:
-            yield bad(f"{wrong} of {len(judged)} solutions did not get the expected verdict")
-        elif unchecked:
-            but = f"but {count(unchecked, 'answer')} could not be checked"
-            yield doubtful(f"All {len(judged)} solutions got the expected verdict, {but}")
-        else:
-            yield good(f"All {len(judged)} solutions got the expected verdict")
+
+
+def run_outcome(result: RunResult) -> str:
+    """The words that follow the outcome."""
+    judged = [solution for solution in result.solutions if solution.verdict]
+    wrong = [solution for solution in judged if not solution.ok]
+    unchecked = max((solution.unchecked for solution in judged), default=0)
+    but = f", but {count(unchecked, 'answer')} could not be checked" if unchecked else ""
+    if len(judged) > 1 and wrong:
+        return f"{len(wrong)} of {len(judged)} solutions did not get the expected verdict"
+    if len(judged) > 1:
+        return f"All {len(judged)} solutions got the expected verdict{but}"
+    if not judged:
+        return ""
+    failure = wrong[0].first_failure if wrong else None
+    if failure:
+        return f"{failure.verdict} on {failure.name}"
+    (only,) = judged
+    if only.verdict != Verdict.AC or wrong:
+        return f"{only.verdict}, " + (
+            f"where {only.expected} is expected" if wrong else "as expected"
+        )
+    return f"{count(len(only.tests), 'test')}{but}"
 
 
 def _verdict_cell(verdict: Verdict | None, checked: bool, otherwise: str) -> str:
@@ -133,6 +144,8 @@ def _grid(result: RunResult) -> list[str]:
                 show_size(peak),
             ]
         verdict_cell = _verdict_cell(solution.verdict, not solution.unchecked, "skipped")
+        if solution.verdict and solution.doubt:
+            verdict_cell = badge(solution.verdict, solution.doubt)
         rows.append([printable(solution.path), verdict_cell, *cells, *figures, _remark(solution)])
     return table(rows, right=range(2 + len(names), len(rows[0]) - 1))
 
@@ -153,7 +166,11 @@ def _remark(solution: SolutionResult) -> str:
 
 def _explained(solution: SolutionResult, alone: bool) -> Iterator[str]:
     name = bold(printable(solution.path))
-    failed = [f"{t.name} ({t.verdict})" for t in solution.tests if t.verdict != Verdict.AC]
+    failed = [
+        f"{t.name} ({t.verdict}{'?' if t.doubt else ''})"
+        for t in solution.tests
+        if t.verdict != Verdict.AC
+    ]
     assert solution.verdict
     if solution.verdict == Verdict.CE:
         yield ""
@@ -185,7 +202,6 @@ def stress_lines(result: StressResult, reproduce: Reproduce, given: str | None) 
     """`given` is the input of `judge shrink`."""
     if result.failure:
         yield from _counterexample(result, result.failure, reproduce)
-        yield from caveats.lines(result.caveats, [result.failure.result.verdict])
         return
     name = bold(printable(result.solution))
     if given and not result.interrupted:
@@ -193,23 +209,39 @@ def stress_lines(result: StressResult, reproduce: Reproduce, given: str | None) 
         outcome = f"{badge(Verdict.AC)} on {printable(given)}{unchecked}"
         yield f"{name}: {outcome}, so there is nothing to shrink"
         return
-    state = "stopped, with no failure in" if result.interrupted else good("no failure") + " in"
-    rate = result.tests_run / max(result.seconds, 1e-3)
-    effort = f"{result.seconds:.1f} s, {rate:,.0f}/s, seed {result.seed}"
-    yield f"{name}: {state} {count(result.tests_run, 'test')} ({effort})"
+    state = "stopped, with no failure in" if result.interrupted else "no failure in"
+    yield f"{name}: {state} {coverage(result)}"
     if result.tests_run:
+        rate = result.tests_run / max(result.seconds, 1e-3)
+        effort = f"{result.seconds:.1f} s, {rate:,.0f}/s, seed {result.seed}"
         sizes = f"{show_size(result.smallest)} to {show_size(result.largest)}"
-        about = "about " if result.estimated else ""
-        everything = "; there are no others" if result.exhaustive else ""
-        yield f"  {about}{count(result.distinct, 'different input')}, of {sizes}{everything}"
+        yield f"  {count(result.tests_run, 'test')} in all, of {sizes} ({effort})"
         yield f"  slowest {show_time(result.cpu)}, peak memory {show_size(result.memory)}"
     if result.unreached:
         yield f"  no traced test reached {_line_numbers(result.unreached)}"
     elif result.unreached is not None:
         yield "  every line was reached"
-    if result.unchecked:
-        some = f" on {count(result.unchecked, 'test')}"
-        yield f"  answers were not checked{'' if result.unchecked == result.tests_run else some}"
+    if 0 < result.unchecked < result.tests_run:
+        yield f"  answers were not checked on {count(result.unchecked, 'test')}"
+
+
+def coverage(result: StressResult) -> str:
+    """What a search that found nothing has shown."""
+    about = "about " if result.estimated else ""
+    everything = "; there are no others" if result.exhaustive else ""
+    if not result.distinct_checked:
+        inputs = count(result.distinct, "different input")
+        return f"{about}{inputs}{everything}; answers were not checked"
+    inputs = count(result.distinct_checked, "different input")
+    checked = f"{about}{inputs} with checked answers, of up to {show_size(result.largest_checked)}"
+    return checked if result.unchecked else checked + everything
+
+
+def stress_outcome(result: StressResult) -> str:
+    """The words that follow the outcome."""
+    if result.failure:
+        return f"{result.solution} gets {result.failure.result.verdict}"
+    return "" if result.distinct_checked else "answers were not checked"
 
 
 def _line_numbers(numbers: Sequence[int]) -> str:
@@ -231,20 +263,21 @@ def _counterexample(result: StressResult, failure: Failure, reproduce: Reproduce
         if failure.input:
             yield from block("Input", Excerpt.of(failure.input), 8)
         return
-    if doubt := basis.doubt(failure):
-        yield f"{doubtful('unconfirmed')}: {doubt}"
     case = failure.result.evidence.case if failure.result.evidence else None
     place = f" on case {case.number}" if case and case.among > 1 else ""
-    yield f"{name}: {badge(verdict)}{place}{_machine(failure.result)}: {message}"
+    yield f"{name}: {badge(verdict, failure.doubt)}{place}{_machine(failure.result)}: {message}"
     story = f"from {printable(failure.origin)}"
     if failure.shown_by:
         story = f"found with --seed {result.seed}"
     if failure.generated:
         story = f"found on test {result.tests_run:,} of --seed {result.seed}"
+    if failure.doubt and (failure.generated or failure.shown_by):
+        story = f"no surer one in {count(result.tests_run, 'test')} of --seed {result.seed}"
     if len(failure.input) < failure.found_size:
         story += f", shrunk from {show_size(failure.found_size)} to {show_size(len(failure.input))}"
     yield dim(story + ("; interrupted" if result.interrupted else ""))
-    yield dim(basis.in_words(failure))
+    if words := basis.in_words(failure):
+        yield dim(words)
     if failure.flaky:
         advice = "look for unset memory, chance, or a time near the limit"
         yield f"{bad('flaky')}: {failure.flaky}; {advice}"
@@ -254,6 +287,8 @@ def _counterexample(result: StressResult, failure: Failure, reproduce: Reproduce
         yield f"{bold('Saved')}      {printable(shown(failure.path))}"
     if failure.test and failure.shown_by != "itself":
         yield f"{bold('Reproduce')}  {printable(reproduce(result.solution, failure.test))}"
+    if failure.path and failure.doubt and "judge confirm" not in failure.doubt.remedy:
+        yield f"{bold('Settle')}     {printable(how_to_settle(shown(failure.path)))}"
     if (original := failure.original) and original.path:
         command = reproduce(result.solution, original_name(original.path))
         yield f"{bold('Unedited')}   {printable(command)}"

@@ -7,6 +7,7 @@ from judge.engine.workers.executor import Executor
 from judge.engine.workers.pool import Pool
 from judge.engine.workers.worker import Machine
 from judge.model.errors import ConfigError
+from judge.model.outcome import Doubt, DoubtKind, Retyping
 from judge.process import scratch
 from judge.process.cores import usable_cores
 from judge.programs import headers
@@ -18,6 +19,8 @@ class Context:
     def __init__(self, machine: Machine, jobs: int | None, listener: Listener) -> None:
         self.machine, self.cache, self.listener = machine, machine.cache, listener
         self.notes: list[Note] = []
+        self.doubts: list[Doubt] = []  # that are not about one failure
+        self.retyping = Retyping()
         # The pool does what must happen on this machine, such as filling its cache.
         self.pool = Pool(jobs or usable_cores(), self._heartbeat, machine)
         self.executor: Executor = self.pool  # judges solutions
@@ -59,6 +62,10 @@ class Context:
 
     def warn(self, text: str) -> None:
         self.note(text, warning=True)
+
+    def doubt(self, kind: DoubtKind, message: str, remedy: str) -> None:
+        """Something has been seen with which the command cannot pass."""
+        self.doubts.append(Doubt(kind, message, remedy))
 
     def warn_once_ever(self, key: str, text: str) -> None:
         """For what the user cannot change about this system."""

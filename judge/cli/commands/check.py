@@ -22,6 +22,7 @@ def command(problem: str, paths: tuple[str, ...], **given: Any) -> None:
     from pathlib import Path
 
     from judge.cli.invocation import invocation
+    from judge.model.outcome import Conclusion
     from judge.model.verdict import Verdict
     from judge.report import checklists
     from judge.workflows.author.check import check
@@ -41,7 +42,7 @@ def command(problem: str, paths: tuple[str, ...], **given: Any) -> None:
             current.show([checklists.output_line(paths[1], verdict, message, score)])
         ok = not done.invalid and verdict != Verdict.WA
         valid = not done.invalid if done.validated else None
-        current.conclude(ok)
+        current.conclude(Conclusion.sure(ok))
         message = done.invalid or message
         current.emit_fields(
             found.name, ok, valid=valid, verdict=verdict, message=message, score=score

@@ -27,6 +27,7 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.cli.reproduce import pasteable
     from judge.model.errors import CompileError
+    from judge.model.outcome import Conclusion
     from judge.report import terminal
     from judge.workflows.debug.debuggers import open_session
     from judge.workflows.problem import target
@@ -37,7 +38,7 @@ def command(words: tuple[str, ...], **given: Any) -> None:
         try:
             session = open_session(context, found, current.options, given["test"])
         except CompileError as error:
-            current.conclude(False)
+            current.conclude(Conclusion.sure(False))
             current.show(terminal.compile_error(found.solutions[0].name, str(error)))
             current.emit_fields(found.problem.name, False, verdict="CE", message=str(error))
             return
@@ -62,4 +63,4 @@ def command(words: tuple[str, ...], **given: Any) -> None:
             context.note(f"{session.debugger} stops at the start: 'next' steps, 'continue' runs on")
         context.pool.close()
         signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the debugger
-        current.conclude(subprocess.run(session.argv).returncode == 0)
+        current.conclude(Conclusion.sure(subprocess.run(session.argv).returncode == 0))

@@ -46,7 +46,7 @@ def command(problem: str | None, **given: Any) -> None:
 
     with invocation(given) as current:
         context, found, subtask = current.context, current.problem(problem), given["subtask"]
-        unread = found.caveats.sentences
+        unread = found.stated_caveats.sentences
         if out := given["out"]:
             written = gen.write_tests(context, found, current.options, subtask, Path(out))
             current.show([f"wrote {count(len(written), 'test')} to {printable(out)}"])

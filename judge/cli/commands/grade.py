@@ -25,6 +25,7 @@ def command(folder: str, problems: tuple[str, ...], **given: Any) -> None:
     from pathlib import Path
 
     from judge.cli.invocation import invocation
+    from judge.model.outcome import Conclusion
 
     with invocation(given) as current:
         from judge.model import files
@@ -32,7 +33,7 @@ def command(folder: str, problems: tuple[str, ...], **given: Any) -> None:
         from judge.workflows.grade import table
 
         result = table.grade(current.context, folder, problems, current.options, given["rejudge"])
-        current.conclude(True, result.error)
+        current.conclude(Conclusion.sure(True), result.error)
         current.show(grade.lines(result))
         if given["csv"]:
             files.write(Path(given["csv"]), grade.as_csv(result))

@@ -23,6 +23,7 @@ def command(**given: Any) -> None:
     Each gets a solution to start from, such as a.cpp. A second contest gets a folder of its own.
     """
     from judge.cli.invocation import invocation
+    from judge.model.outcome import Conclusion
     from judge.report import received
     from judge.workflows.listen.server import listen
 
@@ -36,5 +37,5 @@ def command(**given: Any) -> None:
                     current.show([received.heading(one)])
                 current.show(received.lines(one))
         except KeyboardInterrupt:
-            current.conclude(True, interrupted=True)
+            current.conclude(Conclusion.sure(True), interrupted=True)
         current.emit_fields(None, problems=rows)

@@ -40,7 +40,7 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.formats.failures import test_name
     from judge.model.files import shown
-    from judge.report import caveats, terminal
+    from judge.report import terminal
     from judge.report.profile import summary
     from judge.workflows.problem import target
     from judge.workflows.profile import measure
@@ -49,7 +49,7 @@ def command(words: tuple[str, ...], **given: Any) -> None:
         context, settings = current.context, current.options
         found = target.resolve(context, words, settings, helpers=True)
         result = measure.profile(context, found, settings, given["seconds"], given["subtask"])
-        current.conclude(result.ok, interrupted=result.interrupted)
+        current.conclude(result.conclusion, interrupted=result.interrupted)
         replay = ""
         if result.worst and (path := result.worst.path):
             kept = reproduce.for_saved_input(settings, found)._replace(reference=None)
@@ -62,11 +62,10 @@ def command(words: tuple[str, ...], **given: Any) -> None:
                 test = test_name(path)
             replay = reproduce.retyped(["judge", "run", *words, "--test", test], kept)
         current.show(summary.lines(result, replay))
-        if result.worst:
-            current.show(caveats.lines(found.problem.caveats, [result.worst.result.verdict]))
         if given["diagnose"] and not result.interrupted:
             result = measure.diagnosed(context, found, settings, result)
             current.show(terminal.diagnoses([result.worst.diagnosis] if result.worst else []))
+        current.show_outcome(result.conclusion)
         current.write_reports(result)
-        unread = found.problem.caveats.sentences
+        unread = found.problem.stated_caveats.sentences
         current.emit({**summary.profile_document(result, context.notes), "unread": unread})

@@ -97,14 +97,16 @@ def _run_once(
     except on_tests.Interrupted as stop:
         _write(current, stop.so_far)
         current.show(terminal.run_lines(stop.so_far))
+        current.show_outcome(stop.so_far.conclusion, terminal.run_outcome(stop.so_far))
         raise
     except on_tests.CutShort as stop:
         current.write_reports(stop.so_far)
         current.show(terminal.run_lines(stop.so_far))
         raise
-    current.conclude(result.ok, result.error)
+    current.conclude(result.conclusion, result.error)
     failures = [s.first_failure.name for s in result.solutions if s.first_failure and not s.ok]
-    if failures or result.ok:  # after a CE, the test that failed before it is still the one to try
+    # After a CE, the test that failed before it is still the one to try.
+    if failures or all(one.ok for one in result.solutions):
         failed[:] = failures[:1]
     current.show(terminal.run_lines(result))
     if given["diagnose"] and any(solution.first_failure for solution in result.solutions):
@@ -112,6 +114,7 @@ def _run_once(
 
         result = diagnosis.of_run(context, found, settings, result)
         current.show(terminal.diagnoses(solution.diagnosis for solution in result.solutions))
+    current.show_outcome(result.conclusion, terminal.run_outcome(result))
     _write(current, result)
 
 

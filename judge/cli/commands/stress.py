@@ -63,7 +63,7 @@ def search_and_shrink(words: tuple[str, ...], path: str | None, given: dict[str,
             result = search.stress(context, found, settings, budget)
         else:
             result = search.shrink(context, found, settings, budget, Path(path))
-        current.conclude(result.ok, result.error, result.interrupted)
+        current.conclude(result.conclusion, result.error, result.interrupted)
         repeated = reproduce.for_saved_input(settings, found)
         if result.failure and result.failure.shown_by == "checked build":
             repeated = repeated._replace(sanitize=True)
@@ -76,5 +76,6 @@ def search_and_shrink(words: tuple[str, ...], path: str | None, given: dict[str,
             waits = current.json or bool(given.get("html") or given.get("junit"))
             result = diagnosis.of_stress(context, found, settings, result, waits)
             current.show(terminal.diagnoses([result.failure.diagnosis] if result.failure else []))
+        current.show_outcome(result.conclusion, terminal.stress_outcome(result))
         current.write_reports(result)
         current.emit(documents.stress_document(result, context.notes))

@@ -60,14 +60,17 @@ def command(words: tuple[str, ...], **given: Any) -> None:
         else:
             tried = _play(current, ready) if played else ready.on_input(test or _typed(current))
             tried = ready.save(tried) if given["save"] else tried
-        current.conclude(tried.ok, tried.error)
+        current.conclude(tried.conclusion, tried.error)
         current.show(report.lines(solution.name, tried, played))
         finding = ""
         if given["diagnose"] and tried.test and tried.result and not tried.invalid:
             limits = ready.built.limits
             finding = diagnosis.of_test(context, found, settings, limits, tried.test, tried.result)
             current.show(terminal.diagnoses([finding]))
-        document = documents.document(found.problem.name, tried.ok, context.notes, tried.error)
+        if tried.conclusion.doubts:  # otherwise the verdict is the last line
+            current.show_outcome(tried.conclusion)
+        name = found.problem.name
+        document = documents.document(name, tried.conclusion, context.notes, tried.error)
         current.emit({**document, **report.fields(tried, finding)})
 
 

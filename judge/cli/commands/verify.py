@@ -18,6 +18,7 @@ def command(problem: str | None, **given: Any) -> None:
     """
     from judge.cli.invocation import invocation
     from judge.model.errors import ConfigError
+    from judge.model.outcome import Conclusion
     from judge.report import checklists
     from judge.workflows.author.verify.checks import verify
     from judge.workflows.problem.target import workspaces
@@ -36,5 +37,5 @@ def command(problem: str | None, **given: Any) -> None:
             current.show(checklists.verify_lines(found.name, results))
             checks += ({"problem": found.name, **check._asdict()} for check in results)
         ok = all(check["ok"] is not False for check in checks)
-        current.conclude(ok)
+        current.conclude(Conclusion.sure(ok))
         current.emit_fields(found.name if problem else None, ok, checks=checks)

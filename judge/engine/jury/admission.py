@@ -44,7 +44,7 @@ def origin_of(request: Request) -> Origin:
 
 def basis_of(built: BuiltProblem, origin: Origin) -> Basis:
     """Of an input that is admitted."""
-    if built.can_validate:
+    if built.vouches_for_edits:
         return "validated"
     return "generated" if origin in ("given", "generated") else "edited"
 

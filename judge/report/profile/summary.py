@@ -50,8 +50,7 @@ def findings(result: ProfileResult) -> list[tuple[str, str]]:
         effort = f" ({result.tried:,} tried)" if result.tried else ""
         found.append(("Worst", f"{cost} on {worst.origin}{effort}"))
         if worst.basis == "edited":
-            doubt = "that input is from edited draws, and may not be valid"
-            found.append(("Basis", f"{doubt}: {basis.edited(worst.unusual)}"))
+            found.append(("Basis", basis.edited(worst.unusual)))
     return found
 
 
@@ -83,8 +82,9 @@ def lines(result: ProfileResult, replay: str) -> Iterator[str]:
         yield from plot.lines(drawn)
     yield from (f"{bold(f'{title:<10}')} {text}" for title, text in findings(result))
     yield ""
-    if not result.ok:
-        yield f"{name}: {badge(result.verdict)}: {printable(conclusion(result))}"
+    if result.verdict != Verdict.AC:
+        verdict = badge(result.verdict, *result.conclusion.doubts[:1])
+        yield f"{name}: {verdict}: {printable(conclusion(result))}"
     elif result.interrupted:
         yield f"{name}: stopped, with no limit broken so far"
     else:
@@ -113,7 +113,7 @@ def _growth_fields(growth: Growth | None, prefix: str) -> dict[str, object]:
 def profile_document(result: ProfileResult, notes: Sequence[Note]) -> dict[str, object]:
     worst, forecast = result.worst, result.forecast
     return {
-        **document(result.problem, result.ok, notes),
+        **document(result.problem, result.conclusion, notes),
         "verdict": result.verdict.value,
         "message": result.compile_error or conclusion(result),
         **_growth_fields(result.time, ""),

@@ -50,7 +50,10 @@ def find(context: Context, target: Target, options: Options, name: str | None) -
     test_set.require_answers()
     for stage in test_set.stages(saved_first=True):
         tests = with_included_files(problem, solution, stage)
-        jobs = ((built, executable, test, 0) for test in tests)
+        judges = (
+            test_set.built_for.get(t.name, built)._replace(limits=built.limits) for t in tests
+        )
+        jobs = ((judge, executable, test, 0) for judge, test in zip(judges, tests))
         with contextlib.closing(context.executor.map(evaluate, jobs)) as results:
             for test, result in zip(tests, results):
                 context.progress("Looking for the failure", detail=test.name)

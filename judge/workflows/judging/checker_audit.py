@@ -25,9 +25,10 @@ def reads_the_output(context: Context, built: BuiltProblem, test: Test) -> bool 
     if built.objective:  # any output may be valid, so long as nonsense does not win
         if built.objective == "max" or context.executor.call(_score, built, test, _NONSENSE) != 0:
             return True
-        context.warn(
-            f"{checker} gives nonsense the perfect score 0, so what it accepts counts as not "
-            "checked; to reject, have it print a reason too, or exit with 1"
+        context.doubt(
+            "unchecked",
+            f"{checker} gives nonsense the perfect score 0, so what it accepts is not checked",
+            "to reject, have it print a reason too, or exit with 1",
         )
         return False
     if answer is not None and not answer.strip():
@@ -46,7 +47,8 @@ def reads_the_output(context: Context, built: BuiltProblem, test: Test) -> bool 
             f"{complaint}: it judges the answer in place of the output. If it takes 'input answer "
             "output', give --protocol boj, or 'protocol: boj' in problems.yaml"
         )
-    context.warn(f"{complaint}, and nonsense too, so what it accepts counts as not checked")
+    message = f"{complaint}, and nonsense too, so what it accepts is not checked"
+    context.doubt("unchecked", message, "have it exit with 1 when it rejects")
     return False
 
 

@@ -68,7 +68,7 @@ class _Lane:
     def start_next(self, executor: Executor) -> None:
         run, test = self.run, self.run.queued.popleft()
         if run.needs(test):
-            arguments = run.built, run.executable, test, *run.how_to_judge(test)
+            arguments = run.built_for(test), run.executable, test, *run.how_to_judge(test)
             self.started.append((test, executor.submit(_judge, *arguments)))
 
     def take_results(self, executor: Executor) -> Iterator[Test]:

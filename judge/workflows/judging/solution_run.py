@@ -1,17 +1,18 @@
 """One solution's way through a run: its tests' results as they come, and then its own."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from judge.engine import scoring, verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT
 from judge.model.errors import CompileError, MissingToolchain, ProblemError
-from judge.model.problem import ACCEPTED, Solution, Test
+from judge.model.problem import ACCEPTED, Problem, Solution, Test
 from judge.model.results import Fallback, SolutionResult, TestResult
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
+from judge.workflows.judging.second_look import with_second_look
 from judge.workflows.problem.builds import BuildResult
 
 _FAILURES_WITH_EVIDENCE = 50
@@ -33,9 +34,13 @@ class SolutionRun:
         verbose: bool = False,
         screens: bool = True,
         evidence: int = EXCERPT,
+        problem: Problem | None = None,
+        built_for: Mapping[str, BuiltProblem] | None = None,
     ) -> None:
         """`partial`: only some tests are run, and what it should get on all says nothing about
-        those. Unless it `screens`, every run is cold. `evidence` is in bytes of each text."""
+        those. Unless it `screens`, every run is cold. `evidence` is in bytes of each text.
+        With the `problem`, failures get a second look. `built_for` is as in `TestSet`."""
+        self._problem, self._built_for = problem, built_for or {}
         self.context, self.built, self.solution, self.compiled = context, built, solution, compiled
         self.executable = compiled if isinstance(compiled, Executable) else None
         self.rules = ACCEPTED if partial and self.executable else solution.rules
@@ -45,7 +50,7 @@ class SolutionRun:
         self.queued = deque[Test]()
         self.results: dict[str, TestResult] = {}
         self.broken: TestResult | None = None  # the JE that ended it
-        self.failures = self._unchecked = self._tests_given = 0
+        self.failures = self.sure_failures = self._unchecked = self._tests_given = 0
         self._skipper = scoring.Skipper(built.subtasks, self.rules)
         self._owed: set[str] = set()
         self._passed: list[Test] = []
@@ -56,7 +61,11 @@ class SolutionRun:
     def lost(self) -> bool:
         """Whether no further test can change its outcome."""
         unscored = self.must_pass and not self.built.subtasks
-        return unscored and self.failures > 0 and not self._every_test
+        return unscored and self.sure_failures > 0 and not self._every_test
+
+    def built_for(self, test: Test) -> BuiltProblem:
+        own = self._built_for.get(test.name)
+        return own._replace(limits=self.built.limits) if own else self.built
 
     def queue(self, tests: Sequence[Test]) -> None:
         """For `judge_all`. Those that have their result are left out."""
@@ -99,6 +108,9 @@ class SolutionRun:
         """A result that has just come."""
         try:
             result = self._audited(test, result)
+            if self._problem and self.executable and not self.sure_failures:
+                subject = self._problem, self.built_for(test), self.executable
+                result = with_second_look(self.context, *subject, test, result)
         except ProblemError as error:
             result = verdict.of_error(test.name, ProblemError(error.reason))
         if result.evidence and self._evidence < EXCERPT:
@@ -128,6 +140,7 @@ class SolutionRun:
             self._passed.append(test)
         else:
             self.failures += 1
+            self.sure_failures += not result.doubt
         self._skipper.note(test, result)
         self._unchecked += not result.checked
 
@@ -176,6 +189,7 @@ class SolutionRun:
             verdict=overall,
             ok=not unmet,
             message=unmet or "",
+            doubt=scoring.doubt(self.rules, results) if unmet else None,
             subtasks=parts,
             score=None if self._partial else total,
         )

@@ -3,7 +3,7 @@
 import fnmatch
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.test_cache import PlannedTest
@@ -62,6 +62,7 @@ def planned_tests(problem: Problem, prepared: Prepared, seed: int) -> Iterator[J
             built = built._replace(generator=prepared.generators[batch.generator])
         subtask = built.subtask(batch.subtask)
         like = batch.like or Test(batch.name, b"", subtasks=(subtask.name,) if subtask else ())
+        like = like._replace(made_up=built.generator is None)
         if batch.command is not None:
             yield built, PlannedTest(like, command=batch.command, takes=batch.takes)
             continue
@@ -81,10 +82,15 @@ def planned_tests(problem: Problem, prepared: Prepared, seed: int) -> Iterator[J
 
 
 def all_tests(
-    problem: Problem, prepared: Prepared, seed: int, saved: Sequence[Test], names: Sequence[str]
+    problem: Problem,
+    prepared: Prepared,
+    seed: int,
+    saved: Iterable[tuple[BuiltProblem, Test]],
+    names: Sequence[str],
 ) -> list[Job]:
     """In the order of the report. `names`, if there are any, pick some."""
-    stored = [(prepared.built, PlannedTest(test)) for test in (*saved, *problem.tests)]
+    stored = [(built, PlannedTest(test)) for built, test in saved]
+    stored += [(prepared.built, PlannedTest(test)) for test in problem.tests]
     jobs = [*stored, *planned_tests(problem, prepared, seed)]
     if not jobs:
         raise ConfigError(

@@ -46,8 +46,10 @@ class TestSet:
         self.context, self.built = context, prepared.built
         self._reference_error = prepared.reference_error
         self._names, self._subtasks, self._planned = names, subtasks, bool(problem.plan)
-        earlier = saved_failures.for_run(context, problem, self.built, names) if saved else []
+        earlier = saved_failures.for_run(context, problem, self.built) if saved else ()
         self._jobs = all_tests(problem, prepared, seed or 0, earlier, names)
+        # Each saved failure is judged as it was when it was found.
+        self.built_for = {one.test.name: built for built, one in self._jobs if one.test.saved}
         self._chosen = {subtask.name for subtask in map(self.built.subtask, subtasks) if subtask}
         for _ in self.built.subtasks if subtasks else ():  # once for each level of nesting
             self._chosen |= {s.name for s in self.built.subtasks if s.parent in self._chosen}
@@ -143,7 +145,7 @@ class TestSet:
                 where = shown(test.input) if isinstance(test.input, Path) else f"test {test.name}"
                 if not test.saved:
                     raise ProblemError(f"{where} is not a valid input: {one.invalid}")
-                context.warn(f"{where} is left out, as it is not valid now: {one.invalid}")
+                context.note(f"{where} is left out, as it is not valid now: {one.invalid}")
             elif self._chosen and self._chosen.isdisjoint(test.subtasks):
                 continue
             elif planned.request and (twin := self._generated.get(one.fingerprint)):
@@ -189,9 +191,7 @@ class TestSet:
             raise ConfigError("no test is left to run")
         requests = sum(planned.request is not None for _, planned in self._jobs)
         if len(self._generated) == 1 and requests > 2 and not (self._chosen or built.filter):
-            self.context.warn(
-                "every generated test is the same: the generator seems to ignore its seed"
-            )
+            self._doubt_the_generator()
         unanswered = [test for test in tests if test.answer is None]
         if not unanswered or not self._wants_answers:
             return
@@ -204,6 +204,12 @@ class TestSet:
                     f"{shown(first.input)} has no answer, so its output is not checked; add "
                     f"{shown(first.input.with_suffix('.ans'))} (or .out), or name a --reference"
                 )
+
+    def _doubt_the_generator(self) -> None:
+        """A description has one input only if no other is valid."""
+        if generator := self.built.generator:
+            remedy = f"have {generator} seed itself from its first argument"
+            self.context.doubt("few_inputs", "every generated test is the same", remedy)
 
     def _blame_the_reference(self, unanswered: list[Test]) -> None:
         trouble, seconds = f"{self.built.reference} {self._budget.trouble}", self.built.program_time

@@ -31,10 +31,9 @@ def tell(context: Context, built: BuiltProblem, counts: FilterCounts, distinct: 
     )
     rare = counts.drawn > 200 and counts.passed < counts.drawn / 2
     if rare and distinct is not None and distinct < 10:
-        context.warn(
-            f"filtering is nearly hopeless here, with {count(distinct, 'different input')} to "
-            f"show for it; {_REMEDY}"
-        )
+        inputs = count(distinct, "different input")
+        message = f"filtering is nearly hopeless here, with {inputs} to show for it"
+        context.doubt("few_inputs", message, _REMEDY)
     if counts.undecided:
         context.warn(
             f"{built.filter} is too slow to filter {count(counts.undecided, 'input')}, so the "

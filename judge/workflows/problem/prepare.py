@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from judge.engine.built_problem import BuiltProblem, Program
+from judge.checking import leeway
+from judge.engine.built_problem import BuiltProblem, Program, Uncertainty
 from judge.engine.problem_programs import spec
 from judge.engine.runner import WorkerRunner
 from judge.formats.yaml import location
@@ -120,13 +121,14 @@ def prepare(
         input_file=problem.input_file,
         output_file=problem.output_file,
         hidden=hidden_files(context, problem) if solutions and confines(context, options) else None,
+        uncertainty=_uncertainty(context, problem),
     )
     if by_reference and built.reference:
         asserting = _with_assertions(built.reference)
         built = built._replace(reference=asserting, filter=asserting)
     elif isinstance(problem.filter, Source):
         built = built._replace(filter=ready.get(("filter", problem.filter)))
-    if built.filter:
+    if built.filter or built.uncertainty.conditions:
         inputs = (test.read_input() for test in problem.tests if test.sample)
         built = built._replace(samples=tuple(i for i in inputs if len(i) < _SMALL_SAMPLE))
     if problem.interactor and problem.interactor.protocol == "boj":
@@ -154,6 +156,18 @@ def prepare(
         for solution, code in zip(solutions, compiled[len(requests) :])
     ]
     return Prepared(built, tuple(results), generators, reference_error)
+
+
+def _uncertainty(context: Context, problem: Problem) -> Uncertainty:
+    is_assumed = not problem.checkers
+    answers = (test.read_answer() or b"" for test in problem.tests if test.sample and is_assumed)
+    return Uncertainty(
+        problem.caveats,
+        is_assumed,
+        has_decimals=any(map(leeway.has_decimals, answers)),
+        has_own_inputs=problem.generator is not None,
+        retyping=context.retyping,
+    )
 
 
 def needed_roles(problem: Problem) -> frozenset[str]:

@@ -1,22 +1,30 @@
-"""Decides which saved failures still count. People overwrite their solution, generator and brute
-force for the next problem, and they also mend them."""
+"""Decides which saved failures still count, and how. People overwrite their solution, generator
+and brute force for the next problem, and they also mend them."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
+from judge.checking import leeway
+from judge.engine import doubts
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import test_cache
 from judge.engine.jury.reference import Allowance
 from judge.formats import failures, loose
-from judge.formats.failures import Provenance, SavedFailure
+from judge.formats.failures import Provenance, Ruling, SavedFailure
 from judge.model.errors import ConfigError, JudgeError
 from judge.model.files import shown
+from judge.model.outcome import Doubt, DoubtKind
 from judge.model.problem import Problem, Source, Test
+from judge.model.results import Failure
 from judge.workflows.context import Context
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.prepare import prepare
 
 _JURY = ("reference", "checker", "interactor")
+# Those that judging the input again would not raise again.
+_RUN_DOUBTS = ("undefined_behaviour", "inconsistent", "limit")
+_KEPT_DOUBTS = ("unread", "assumption", "edited", *_RUN_DOUBTS)
 _MOST_SAMPLES, _LARGEST = 10, 1 << 16
 
 
@@ -62,14 +70,12 @@ def changes(problem: Problem, saved: SavedFailure) -> dict[str, str]:
     return changed | gone if "solution" in changed else changed
 
 
-def _doubt(problem: Problem, built: BuiltProblem, saved: SavedFailure) -> str:
-    """Why it may be another problem's, if nothing says that it is this one's."""
+def _why_foreign(problem: Problem, built: BuiltProblem, saved: SavedFailure) -> str:
+    """Why it is taken for another problem's, if nothing says that it is this one's."""
     then = saved.provenance
     if then is None or built.can_validate:
         return ""
     changed = changes(problem, saved)
-    if "generator" in changed:
-        return f"{changed['generator']} has changed"
     made_by = then.programs.get("generator")
     in_use = failures.checksum(problem.generator.path) if problem.generator else None
     if "solution" not in changed or (made_by and made_by.checksum == in_use):
@@ -90,16 +96,16 @@ def current(context: Context, problem: Problem, built: BuiltProblem) -> list[Sav
         try:
             saved = failures.read(path)
         except ConfigError as error:
-            context.warn(f"{shown(path)} is left out: {error}")
+            context.doubt("unchecked", f"{shown(path)} is left out", str(error))
             continue
-        if doubt := _doubt(problem, built, saved):
-            aside.setdefault(doubt, []).append(path)
+        if reason := _why_foreign(problem, built, saved):
+            aside.setdefault(reason, []).append(path)
         else:
             kept.append(saved)
-    for doubt, paths in aside.items():
+    for reason, paths in aside.items():
         more = f" (and {len(paths) - 1} more)" if len(paths) > 1 else ""
         context.note(
-            f"{shown(paths[0])}{more} is left out: {doubt} since it was saved, so it may be "
+            f"{shown(paths[0])}{more} is left out: {reason} since it was saved, so it may be "
             "another problem's; a --validator or --input would tell"
         )
     return kept
@@ -116,41 +122,108 @@ def answer_is_stale(problem: Problem, saved: SavedFailure) -> bool:
     return now != saved.answered_by if now else "solution" in changes(problem, saved)
 
 
+def save(problem: Problem, built: BuiltProblem, failure: Failure, made_by: Provenance) -> Failure:
+    """With its paths. Raises `ConfigError` if it cannot be written."""
+    checker = None if built.uncertainty.comparison_is_assumed else problem.checkers[0]
+    input_doubt = None
+    if failure.doubt and failure.doubt.kind in _KEPT_DOUBTS:
+        input_doubt = failure.doubt
+    elif failure.doubt and failure.basis == "validated":
+        input_doubt = doubts.about_input(built, failure.input)
+    ruling = Ruling(
+        checker,
+        problem.description if isinstance(checker, Source) else None,
+        problem.caveats._replace(unread=(), guesses=()),
+        failure.doubt,
+        input_doubt,
+        leeway.checksum(failure.output),
+    )
+    return failures.save_failure(failures.place_for(problem, failure), failure, made_by, ruling)
+
+
+def as_it_was_judged(
+    context: Context, problem: Problem, built: BuiltProblem, saved: SavedFailure, test: Test
+) -> BuiltProblem:
+    """For the failure's own test or its original. What the command names itself comes first."""
+    ruling, uncertainty = saved.ruling, built.uncertainty
+    if uncertainty.comparison_is_assumed and built.is_batch:
+        if isinstance(ruling.checker, Source):
+            description = problem.description or ruling.description
+            checked = problem._replace(checkers=(ruling.checker,), description=description)
+            checkers = prepare(context, checked, [], Options(), {"checker"}).built.checkers
+            built = built._replace(checkers=checkers, description=description)
+        elif ruling.checker:
+            built = built._replace(checkers=(ruling.checker,))
+        caveats = uncertainty.caveats if uncertainty.caveats.several_answers else ruling.caveats
+        uncertainty = uncertainty._replace(
+            comparison_is_assumed=not ruling.checker, caveats=caveats
+        )
+    uncertainty = uncertainty._replace(
+        saved_as=shown(saved.path),
+        input_doubt=None if ruling.confirmed else _input_doubt(problem, built, saved, test),
+        wrong_output=ruling.output if ruling.confirmed else "",
+    )
+    return built._replace(uncertainty=uncertainty)
+
+
+def _input_doubt(
+    problem: Problem, built: BuiltProblem, saved: SavedFailure, test: Test
+) -> Doubt | None:
+    stored = saved.ruling.input_doubt
+    if stored and stored.kind in _RUN_DOUBTS:
+        return stored
+    if problem.filter or problem.validators:
+        return None
+    if stored and stored.kind != "edited":
+        return stored
+    if built.vouches_for_edits:
+        return None
+    if saved.basis == "edited" and test.name == saved.test.name:
+        return stored or doubts.about_edited(built)
+    if not built.can_validate and (generator := changes(problem, saved).get("generator")):
+        return Doubt("generator", f"{generator} has changed, so the input may not be valid", "")
+    return None
+
+
 def for_run(
-    context: Context, problem: Problem, built: BuiltProblem, names: Sequence[str]
-) -> list[Test]:
-    """An edited input that nothing validates is judged only if it is among the `names`."""
-    tests = []
+    context: Context, problem: Problem, built: BuiltProblem
+) -> Iterator[tuple[BuiltProblem, Test]]:
     for saved in current(context, problem, built):
-        wanted = [saved.original] if saved.original else []
-        if saved.basis != "edited" or built.can_validate:
-            wanted.insert(0, saved.test)
-        elif saved.test.name in names or saved.path.stem in names:
-            context.warn(f"{saved.test.name} is an edited input, which may not be valid")
-            wanted.insert(0, saved.test)
-        elif not saved.original and not names:
-            context.note(f"{shown(saved.path)} is left out: it is edited, and may not be valid")
-        if not answer_is_stale(problem, saved):
-            tests += wanted
-        elif built.reference:
-            tests += (test._replace(answer=None) for test in wanted)
-        else:
-            tests += _answered_anew(context, problem, saved, wanted)
-    return tests
+        tests = [saved.test, *filter(None, [saved.original])]
+        try:
+            judges = [as_it_was_judged(context, problem, built, saved, test) for test in tests]
+            if answer_is_stale(problem, saved):
+                tests = [_answered_anew(context, problem, built, saved, test) for test in tests]
+        except JudgeError as error:
+            left_out(context, saved.path, error)
+            continue
+        unchanged = problem.failures_path and "solution" not in changes(problem, saved)
+        if saved.shown_by and unchanged:
+            kind: DoubtKind = (
+                "inconsistent" if saved.shown_by == "itself" else "undefined_behaviour"
+            )
+            message = (
+                f"{shown(saved.path)} showed a fault that a plain run hides, and it is unmended"
+            )
+            context.doubt(kind, message, f"judge stress {context.retyping.target}")
+        yield from zip(judges, tests)
+
+
+def left_out(context: Context, path: Path, reason: object) -> None:
+    """For one that still counts, and cannot be judged."""
+    message = f"{shown(path)} cannot be judged: {str(reason).splitlines()[0]}"
+    context.doubt("unchecked", message, f"judge drop {shlex.quote(shown(path))}  # or mend that")
 
 
 def _answered_anew(
-    context: Context, problem: Problem, saved: SavedFailure, tests: list[Test]
-) -> Iterator[Test]:
-    """By the brute force that `stress` used, which this run was not given."""
+    context: Context, problem: Problem, built: BuiltProblem, saved: SavedFailure, test: Test
+) -> Test:
+    """By this run's reference in due course, or else by the brute force that `stress` used."""
+    test = test._replace(answer=None)
+    if built.reference:
+        return test
     assert saved.provenance
     used = Source(problem.home / saved.provenance.programs["reference"].path)
     with_it = problem._replace(reference=problem.reference or used)
-    for test in tests:
-        try:
-            built = prepare(context, with_it, [], Options(), {"reference", "interactor"}).built
-            job = (built, test._replace(answer=None), Allowance(built.program_time))
-            yield context.pool.call(test_cache.answer, *job)[0]
-        except JudgeError as error:
-            reason = str(error).partition("\n")[0]
-            context.warn(f"{test.name} is left out, as its answer is out of date: {reason}")
+    built = prepare(context, with_it, [], Options(), {"reference", "interactor"}).built
+    return context.pool.call(test_cache.answer, built, test, Allowance(built.program_time))[0]

@@ -51,8 +51,6 @@ def read(context: Context, path: Path) -> Reading:
         reading = read_statement(decoded(data))
     except ConfigError as error:
         raise ConfigError(f"{name}: {error}") from None
-    if reading.time_limit is None:
-        context.note("the statement gives no time limit; -t sets it")
     if reading.unread:
         context.note(f"{count(len(reading.unread), 'sentence')} of the statement not understood")
     return reading

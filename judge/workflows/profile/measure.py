@@ -3,16 +3,18 @@
 import time
 from pathlib import Path
 
+from judge.engine import doubts
 from judge.formats import failures
 from judge.formats.failures import Provenance
 from judge.inputs.draws.request import Request, test_seed
 from judge.model import files
 from judge.model.errors import CompileError, ConfigError, MissingToolchain
 from judge.model.problem import Problem, Test
-from judge.model.results import Failure
+from judge.model.results import Failure, TestResult
 from judge.model.verdict import Verdict
 from judge.workflows.context import Context
 from judge.workflows.explain import diagnosis
+from judge.workflows.judging.second_look import with_second_look
 from judge.workflows.problem import own_inputs, saved_failures
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.prepare import prepare
@@ -77,7 +79,10 @@ def profile(
     worst = series.failure or (search or Search(subject, series)).worst
     if own and worst and worst.basis == "edited":
         worst = worst._replace(unusual=own.unusual(worst.input))
+    if worst and worst.result.verdict != Verdict.AC:
+        worst = worst._replace(result=_with_doubt(subject, problem, worst))
     result = result._replace(
+        doubts=tuple(context.doubts),
         limits=solution.limits(built.limits),
         largest=series.largest,
         by_bytes=scale.by == "seed",
@@ -89,11 +94,21 @@ def profile(
         tried=search.tried if search else 0,
         seconds=time.monotonic() - began,
     )
-    if result.ok and not result.forecast and not result.interrupted:
+    if result.verdict == Verdict.AC and not result.forecast and not result.interrupted:
         raise ConfigError(
             f"{seconds:g} s is too short to measure or predict n = {series.largest:,}; raise --for"
         )
     return result
+
+
+def _with_doubt(subject: Subject, problem: Problem, worst: Worst) -> TestResult:
+    context, built, solution, _, _ = subject
+    doubt = doubts.about_input(built, worst.input)
+    if worst.basis == "edited":
+        doubt = doubts.about_edited(built, worst.unusual)
+    test = Test("profile", worst.input, verbatim=True)
+    result = worst.result._replace(doubt=doubt)
+    return with_second_look(context, problem, built, solution, test, result)
 
 
 def _saved(subject: Subject, problem: Problem, worst: Worst, provenance: Provenance) -> Worst:
@@ -101,7 +116,9 @@ def _saved(subject: Subject, problem: Problem, worst: Worst, provenance: Provena
     try:
         if worst.result.verdict != Verdict.AC:
             failure = Failure(worst.result, worst.input, basis=worst.basis)
-            return worst._replace(path=failures.save_failure(problem, failure, provenance).path)
+            return worst._replace(
+                path=saved_failures.save(problem, built, failure, provenance).path
+            )
         # In a folder of its own: among the failures, every later stress would start with it.
         name = files.safe_name(solution.path.name)
         path = failures.failures_folder(problem) / "slowest" / f"{name}.in"

@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.engine.verdict import predicted
+from judge.model.outcome import INTERRUPTED, Conclusion, Doubt
 from judge.model.problem import Limits
 from judge.model.results import Basis, TestResult
 from judge.model.verdict import Verdict
 from judge.workflows.profile.growth import Growth
+
+_FORECAST_ERROR = 2  # times: a logarithm or the cache can make that much difference
 
 
 class Rung(NamedTuple):
@@ -55,6 +58,7 @@ class ProfileResult(NamedTuple):
     seconds: float = 0.0
     compile_error: str = ""
     interrupted: bool = False
+    doubts: tuple[Doubt, ...] = ()  # apart from the worst input's
 
     @property
     def verdict(self) -> Verdict:
@@ -68,5 +72,19 @@ class ProfileResult(NamedTuple):
         return Verdict.AC
 
     @property
+    def conclusion(self) -> Conclusion:
+        if self.verdict == Verdict.AC:
+            return Conclusion.of([*self.doubts, *([INTERRUPTED] if self.interrupted else [])])
+        if self.worst and self.worst.result.verdict != Verdict.AC:
+            return Conclusion.of([self.worst.result.doubt])
+        forecast = self.forecast
+        if forecast and not forecast.measured:
+            least = forecast.cpu / _FORECAST_ERROR, forecast.memory // _FORECAST_ERROR
+            if predicted(*least, self.limits) == Verdict.AC:
+                message = "the largest size was not run, and the prediction is near the limit"
+                return Conclusion.of([Doubt("incomplete", message, "give it longer, with --for")])
+        return Conclusion.sure(False)
+
+    @property
     def ok(self) -> bool:
-        return self.verdict == Verdict.AC
+        return self.conclusion.ok

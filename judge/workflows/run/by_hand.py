@@ -16,9 +16,11 @@ from judge.engine.jury import test_cache
 from judge.engine.jury.admission import admit
 from judge.engine.jury.reference import Allowance
 from judge.formats import failures
+from judge.formats.failures import SavedFailure
 from judge.formats.loose.namings import paired
 from judge.model import caps, files
 from judge.model.errors import CompileError, ConfigError, MissingToolchain, ProblemError
+from judge.model.outcome import Conclusion, Doubt
 from judge.model.problem import Limits, Test
 from judge.model.results import Evidence, Excerpt, TestResult, Usage
 from judge.model.verdict import Verdict
@@ -27,6 +29,7 @@ from judge.process.host import Host, Slot
 from judge.process.supervisor import Supervisor
 from judge.workflows.context import Context
 from judge.workflows.judging.checker_audit import reads_the_output
+from judge.workflows.judging.second_look import with_second_look
 from judge.workflows.problem import saved_failures
 from judge.workflows.problem.builds import with_included_files
 from judge.workflows.problem.options import Options
@@ -44,6 +47,7 @@ class Tried(NamedTuple):
     invalid: str | None = None
     reference_error: str = ""
     saved: Path | None = None
+    doubts: tuple[Doubt, ...] = ()  # apart from the result's
 
     @property
     def error(self) -> str:
@@ -53,9 +57,11 @@ class Tried(NamedTuple):
         return self.reference_error
 
     @property
-    def ok(self) -> bool:
-        accepted = self.result is not None and self.result.verdict == Verdict.AC
-        return accepted and not self.invalid and not self.error
+    def conclusion(self) -> Conclusion:
+        if self.invalid or self.result is None:
+            return Conclusion.sure(False)
+        failed = [] if self.result.verdict == Verdict.AC else [self.result.doubt]
+        return Conclusion.of([*failed, *self.doubts])
 
 
 def split_words(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
@@ -120,7 +126,8 @@ class PreparedTrial:
                     result = verdict.unchecked(result)
             except ProblemError as broken:
                 result, error = verdict.unchecked(result), str(broken)
-        return Tried(result, test, built.can_validate, invalid, error)
+        result = with_second_look(context, self.problem, built, self.executable, test, result)
+        return Tried(result, test, built.can_validate, invalid, error, doubts=tuple(context.doubts))
 
     def _answered(self, test: Test) -> tuple[BuiltProblem, Test]:
         """By the input's own answer, by the sample that it is, or by the reference."""
@@ -148,9 +155,8 @@ class PreparedTrial:
         path = failures.failures_folder(self.problem) / f"{_NAME}-{zlib.crc32(input):08x}.in"
         provenance = saved_failures.provenance(self.problem, self.solution.source.path)
         reference = provenance.programs.get("reference")
-        failures.write_record(
-            path, "generated", provenance, reference.checksum if reference else ""
-        )
+        saved = SavedFailure(tried.test, path, provenance=provenance)
+        failures.write_record(saved._replace(answered_by=reference.checksum if reference else ""))
         failures.write_answer(path, answer)
         files.write(path, input)
         return tried._replace(saved=path)

@@ -33,7 +33,7 @@ class Selection(NamedTuple):
 
 
 class Interrupted(KeyboardInterrupt):
-    """A run on a scored problem may take hours, so Ctrl-C still gives a result."""
+    """Ctrl-C still gives the results so far."""
 
     def __init__(self, so_far: RunResult) -> None:
         self.so_far = so_far
@@ -90,51 +90,52 @@ def _run(
             verbose=selection.verbose or (bool(names) and len(test_set.planned_names) == 1),
             # Scores may vary by chance, so no audit could vouch for a quick start.
             screens=not problem.objective,
+            problem=problem,
+            built_for=test_set.built_for,
         )
         for solution, compiled in zip(target.judged, prepared.solutions)
     ]
     running = [one for one in runs if one.executable]
-    if not running:
-        return _result(problem, built, test_set, runs, [])
     judging = _Judging(context, problem, running, show, given=bool(target.solutions))
-    if selection.first and selection.first in test_set.planned_names:
-        first = TestSet(context, problem, prepared, options.seed, names=[selection.first])
-        list(judging.judge(next(first.stages(), [])))
-        for result in (result for one in running for result in one.results.values()):
-            context.note(f"{result.name}, which failed last time: {result.verdict}")
-    if problem.objective:
-        return _scored(judging, built, test_set, runs)
-    for stage in test_set.stages():
-        list(judging.judge(stage))
-        if judging.is_broken:
-            break
-        if all(one.lost for one in running):
-            test_set.hurry()
-    else:
-        list(judging.finish(test_set.tests))
-    return _result(problem, built, test_set, runs, test_set.tests)
+    scored = None
+    if problem.objective and running:
+        from judge.workflows.run.scored import ScoredRun
 
+        scored = ScoredRun(context, problem, built, running)
 
-def _scored(
-    judging: "_Judging", built: BuiltProblem, test_set: TestSet, runs: list[SolutionRun]
-) -> RunResult:
-    from judge.workflows.run.scored import ScoredRun
+    def result(tests: list[Test]) -> RunResult:
+        plain = _result(problem, built, test_set, runs, tests)._replace(
+            doubts=tuple(context.doubts)
+        )
+        return scored.with_scoreboard(plain) if scored else plain
 
-    context, problem, running = judging[:3]
-    scored = ScoredRun(context, problem, built, running)
+    if not running:
+        return result([])
     try:
-        scored.judge(test_set, judging.judge)
+        if selection.first and selection.first in test_set.planned_names:
+            first = TestSet(context, problem, prepared, options.seed, names=[selection.first])
+            list(judging.judge(next(first.stages(), [])))
+            for one in (one for run in running for one in run.results.values()):
+                context.note(f"{one.name}, which failed last time: {one.verdict}")
+        if scored:
+            scored.judge(test_set, judging.judge)
+        else:
+            judging.judge_in_stages(test_set)
     except (KeyboardInterrupt, ConfigError) as stop:
-        done = [test for test in test_set.tests if all(test.name in r.results for r in running)]
+        # Scores are compared only on the tests that every solution has finished.
+        enough = all if scored else any
+        done = [test for test in test_set.tests if enough(test.name in r.results for r in running)]
         if not done:
             raise
-        result = _result(problem, built, test_set, runs, done)._replace(interrupted=True)
+        so_far = result(done)._replace(interrupted=True)
         if isinstance(stop, KeyboardInterrupt):
-            raise Interrupted(scored.with_scoreboard(result)) from None
+            raise Interrupted(so_far) from None
+        if not scored:
+            raise
         error = CutShort(str(stop))
-        error.so_far = scored.with_scoreboard(result)
+        error.so_far = so_far
         raise error from None
-    return scored.with_scoreboard(_result(problem, built, test_set, runs, test_set.tests))
+    return result(test_set.tests)
 
 
 def _result(
@@ -154,7 +155,7 @@ def _result(
         test_names=tuple(test.name for test in tests) or tuple(test_set.planned_names),
         subtasks=built.subtasks,
         error=next((one.message for one in results if one.verdict == Verdict.JE), ""),
-        caveats=problem.caveats,
+        unread=problem.stated_caveats.sentences,
     )
 
 
@@ -183,13 +184,16 @@ class _Judging(NamedTuple):
         order: Order = "in turns" if self.problem.objective else "side by side"
         return self._shown(judge_all(self.context, self.runs, order))
 
-    def finish(self, tests: Sequence[Test]) -> Iterator[Test]:
+    def judge_in_stages(self, test_set: TestSet) -> None:
+        for stage in test_set.stages():
+            list(self.judge(stage))
+            if any(run.broken for run in self.runs):
+                return
+            if all(run.lost for run in self.runs):
+                test_set.hurry()
+        tests = test_set.tests
         runs = [(run, with_included_files(self.problem, run.solution, tests)) for run in self.runs]
-        return self._shown(finish_all(self.context, runs))
-
-    @property
-    def is_broken(self) -> bool:
-        return any(run.broken for run in self.runs)
+        list(self._shown(finish_all(self.context, runs)))
 
     def _shown(self, judged: Generator[tuple[SolutionRun, Test], None, None]) -> Iterator[Test]:
         with contextlib.closing(judged):
@@ -203,13 +207,16 @@ class _Judging(NamedTuple):
         result = run.results[test.name]
         failed, in_full = result.verdict != Verdict.AC, run.shows_output(test)
         unexpected = not scoring.allows(run.rules, result.verdict)
-        first_failure = failed and run.failures == 1 and (self.given or unexpected)
+        is_first = (run.failures if result.doubt else run.sure_failures) == 1
+        first_failure = failed and is_first and (self.given or unexpected)
         if not self.show or not run.executable:
             return
         if first_failure:
             from judge.workflows.explain.failing_case import with_failing_case
 
-            result = with_failing_case(self.context, run.built, run.executable, test, result)
+            result = with_failing_case(
+                self.context, run.built_for(test), run.executable, test, result
+            )
             run.results[test.name] = result
         if first_failure or run.verbose or (in_full and not failed):
             self.show(Judged(run.solution.name, result, first_failure, in_full))

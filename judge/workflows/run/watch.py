@@ -88,6 +88,7 @@ def saves(context: Context, words: Sequence[str], options: Options) -> Iterator[
         with contextlib.suppress(JudgeError):
             known |= _depended_on(context, words, options)
         context.notes.clear()
+        context.doubts.clear()
         follow()
         # A file that this run first showed to matter was not being watched during it.
         late = (path for path in known - followed if path.is_file())

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from judge.engine import runner, verdict
+from judge.engine import conditions, runner, verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT
 from judge.engine.jury import reference
@@ -58,7 +58,7 @@ class BatchResult(NamedTuple):
     failed: Candidate | None  # the last of them
     seconds: float
     requested: int  # how many of its requests it got to
-    dropped: int  # edited inputs on which the reference or the checker failed
+    dropped: int  # inputs that may not be valid, on which the reference or the checker failed
     filtered: FilterCounts = FilterCounts()
     unanswered: tuple[ReferenceRun, ...] = ()  # by the reference as the filter
     fallbacks: tuple[Fallback, ...] = ()
@@ -204,7 +204,8 @@ class BatchJudge:
                     continue
                 with working_on(one.request.origin):
                     result = next(results)
-                    if result.verdict != Verdict.AC and reply[0] is not None and confirms:
+                    counts = result.verdict != Verdict.AC and not (result.doubt and built.sure_only)
+                    if counts and reply[0] is not None and confirms:
                         reference.confirm_answer(built, one.text, reply[0], self.allowance)
                 yield reply, result
 
@@ -217,19 +218,23 @@ class BatchJudge:
     def _conclude(self, one: _Input, admission: Admission, judged: _Judged) -> Candidate | None:
         (request, text, _), ((answer, run), result) = one, judged
         if result.verdict == Verdict.JE:
-            if admission.basis != "edited":
+            if admission.basis != "edited" and not conditions.first_open(self.built, text):
                 return _judge_error(text, request, ProblemError(result.message))
             self.dropped += 1
-            return None if request.replay is not None else self._judge_unedited(request)
-        self._note(request, run, result.checked, result.cpu, result.memory)
-        if run.gave_up_after:
-            self.allowance = self.allowance.after(run)
+            is_redrawn = admission.basis == "edited" and request.replay is None
+            return self._judge_unedited(request) if is_redrawn else None
+        failed, checked = None, result.checked
         if result.verdict != Verdict.AC:
             edited = admission.basis == "edited" and not self._is_own(request, text)
-            return Candidate(text, answer, result, request, edited)
-        if self._passed:
-            self._passed.add(text, result.checked)
-        return None
+            failed = Candidate(text, answer, result, request, edited)
+            if self.built.sure_only and failed.is_doubtful:
+                failed, checked = None, False
+        self._note(request, run, checked, result.cpu, result.memory)
+        if run.gave_up_after:
+            self.allowance = self.allowance.after(run)
+        if self._passed and not failed:
+            self._passed.add(text, checked)
+        return failed
 
     def _judge_unedited(self, request: Request) -> Candidate | None:
         inputs = self._generated([request._replace(small_draws=False)])

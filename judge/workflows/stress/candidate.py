@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from judge.engine import verdict
+from judge.engine import conditions, verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT, evaluate
 from judge.engine.jury import reference
@@ -27,11 +27,15 @@ class Candidate(NamedTuple):
     edited: bool = False  # it is not what the generator would make, and nothing has validated it
     sample: bool = False
 
+    @property
+    def is_doubtful(self) -> bool:
+        return self.edited or self.result.doubt is not None
+
 
 def judge_cold(
     built: BuiltProblem, solution: Executable, input: bytes, allowance: Allowance, keep: int
 ) -> tuple[Candidate, ReferenceRun]:
-    test = Test(TEST_NAME, input, verbatim=True)
+    test = Test(TEST_NAME, input, verbatim=True, made_up=True)
     answer, run = reference.ask(built, test, allowance, cold=True)
     result = evaluate(built, solution, test._replace(answer=answer, trusted=True), keep)
     return Candidate(input, answer, result), run
@@ -59,6 +63,8 @@ def judge_edited(
         (result,) = screen_many(built, solution, [(input, answer)], keep, confirms=False)
     except ProblemError as error:
         answer, result = None, verdict.of_error(TEST_NAME, error)
-    if result.verdict == Verdict.JE and not built.can_validate:
+    if result.verdict == Verdict.JE and (
+        not built.vouches_for_edits or conditions.first_open(built, input)
+    ):
         return None
     return Candidate(input, answer, result)

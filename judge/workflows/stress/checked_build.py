@@ -8,31 +8,34 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT, evaluate
+from judge.engine.jury.reference import Allowance
 from judge.engine.jury.sieve import passing_input
 from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.model.errors import JudgeError
-from judge.model.files import shown
 from judge.model.problem import Test
 from judge.model.results import TestResult
-from judge.model.text import quote
 from judge.model.verdict import Verdict
 from judge.programs import crashes, recipe
-from judge.programs.cache import digest
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
-from judge.workflows.stress.candidate import Candidate
+from judge.workflows.stress.candidate import Candidate, judge_cold
 from judge.workflows.stress.guide import Guide
 
-_SECONDS = 3.0  # for all the small inputs
 _TIME_LIMIT = 0.3  # which a checked build gets five times
 _RANDOM, _EXPLORED = 30, 50  # inputs
-_MOST_WARNINGS, _SHOWN = 3, 200
+
+
+class Finding(NamedTuple):
+    """An input on which the sanitizers have spoken."""
+
+    checked: Candidate  # the run of the checked build
+    usual: Candidate | None = None  # with the reference's answer, unless it wrote out of bounds
 
 
 class Examination(NamedTuple):
     bad_write: Candidate | None
-    warnings: list[str]  # of other undefined behaviour
+    others: list[Finding]
     cut_short: bool  # a run ended at a bad access of another kind, which may hide a write
 
 
@@ -40,6 +43,16 @@ class CheckedBuild(NamedTuple):
     context: Context
     built: BuiltProblem
     code: Executable
+    usual: Executable
+    allowance: Allowance  # of the reference
+
+    @property
+    def halting(self) -> Executable:
+        """Any undefined behaviour ends it, and so is a failure that can be shrunk."""
+        env = (
+            f"{one}:halt_on_error=1" if one.startswith("UBSAN_") else one for one in self.code.env
+        )
+        return self.code._replace(env=tuple(env), key=f"{self.code.key}-halting")
 
     def explanation(self, result: TestResult) -> str:
         request = self.code.request
@@ -50,36 +63,30 @@ class CheckedBuild(NamedTuple):
             report = report[report.rfind(b"==ERROR") :]
         return crashes.explain("c", report, ownership)
 
-    def examine(self, guide: Guide, saved: Sequence[bytes]) -> Examination:
-        """It stops at the first write out of bounds."""
-        context, deadline = self.context, time.monotonic() + _SECONDS
+    def examine(self, guide: Guide, saved: Sequence[bytes], seconds: float) -> Examination:
+        """`seconds` is for the small inputs. It stops at the first write out of bounds."""
+        context, deadline = self.context, time.monotonic() + seconds
         context.progress("Trying the checked build")
-        built = self.built.with_time(_TIME_LIMIT)
         small = (one for one in self._small_inputs(guide) if time.monotonic() < deadline)
         inputs = itertools.chain(saved, small, self._largest_inputs(guide))
-        warnings: dict[str, str] = {}  # by place
-        cut_short = False
-        with contextlib.closing(
-            context.executor.map(_run, ((built, self.code, i) for i in inputs))
-        ) as runs:
-            for found in filter(None, runs):
-                explanation = self.explanation(found.result)
-                if explanation and writes_out_of_bounds(found.result):
-                    return Examination(found, [], cut_short)
-                if not _is_undefined(found.result):
-                    continue
-                cut_short |= b"AddressSanitizer" in _stderr(found.result)
-                place = explanation.partition(": ")[0]
-                if place and place not in warnings:
-                    warnings[place] = f"{explanation}, on {self._shown(found.input)}"
-        return Examination(None, list(warnings.values())[:_MOST_WARNINGS], cut_short)
+        jobs = ((self.built, self.code, self.usual, self.allowance, one) for one in inputs)
+        others, cut_short = [], False
+        with contextlib.closing(context.executor.map(_run, jobs)) as runs:
+            for finding in filter(None, runs):
+                result = finding.checked.result
+                if writes_out_of_bounds(result) and self.explanation(result):
+                    return Examination(finding.checked, [], cut_short)
+                cut_short |= b"AddressSanitizer" in _stderr(result)
+                if finding.usual and self.explanation(result):
+                    others.append(finding)
+        return Examination(None, others, cut_short)
 
     def _small_inputs(self, guide: Guide) -> Iterator[Request | bytes]:
         """Only valid ones."""
         built = self.built
         yield from guide.samples
         yield from (guide.request(n)._replace(small_draws=False) for n in range(_RANDOM))
-        if built.can_validate:
+        if built.vouches_for_edits:
             step = len(guide.entries) // _EXPLORED + 1
             yield from (entry.text for entry in guide.entries[::step])
 
@@ -89,12 +96,6 @@ class CheckedBuild(NamedTuple):
         if built.description and not built.generator:
             goals = spec(built, built.subtask(largest.subtask)).largest_goals
             yield from (largest._replace(goal=goal) for goal in goals[:2])
-
-    def _shown(self, input: bytes) -> str:
-        if len(input) <= _SHOWN:
-            return f"the input {quote(input, _SHOWN)}"
-        entry = self.context.cache.store(digest("input", input), "input.txt", input, {})
-        return f"the input in {shown(entry.folder / 'input.txt')}"
 
 
 def _stderr(result: TestResult) -> bytes:
@@ -112,16 +113,28 @@ def _is_undefined(result: TestResult) -> bool:
     )
 
 
-def _run(built: BuiltProblem, code: Executable, source: Request | bytes) -> Candidate | None:
-    """None unless the sanitizers have spoken."""
+def _run(
+    built: BuiltProblem,
+    code: Executable,
+    usual: Executable,
+    allowance: Allowance,
+    source: Request | bytes,
+) -> Finding | None:
     request = source if isinstance(source, Request) else None
     try:
         input = source if isinstance(source, bytes) else passing_input(built, source)[0]
         if input is None:
             return None
-        test = Test("stress", input, verbatim=True)
-        result = evaluate(built._replace(checkers=()), code, test, EXCERPT, always=True)
+        test = Test("stress", input, verbatim=True, made_up=True)
+        unchecked = built.with_time(_TIME_LIMIT)._replace(checkers=())
+        result = evaluate(unchecked, code, test, EXCERPT, always=True)
+        spoke = b"runtime error: " in _stderr(result) or b"AddressSanitizer" in _stderr(result)
+        if not spoke or not _is_undefined(result) or (result.doubt and built.sure_only):
+            return None
+        checked = Candidate(input, None, result, request)
+        if writes_out_of_bounds(result):
+            return Finding(checked)
+        judged, _ = judge_cold(built, usual, input, allowance, EXCERPT)
     except JudgeError:
         return None
-    spoke = b"runtime error: " in _stderr(result) or b"AddressSanitizer" in _stderr(result)
-    return Candidate(input, None, result, request) if spoke else None
+    return Finding(checked, judged._replace(request=request))

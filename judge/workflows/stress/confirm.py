@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.checking.compare import compare
+from judge.engine import doubts
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.reference import Allowance, Size
 from judge.model.errors import ProblemError
-from judge.model.problem import Comparison
+from judge.model.problem import Comparison, Test
 from judge.model.text import quote
 from judge.model.verdict import TIMEOUTS, Verdict
 from judge.programs.executable import Executable
@@ -46,7 +47,9 @@ class Confirmer(NamedTuple):
         answers = [candidate.answer for candidate in runs if candidate.answer is not None]
         for checker in (c for c in self.built.checkers if isinstance(c, Comparison)):
             for answer in answers:
-                if compare(*checker, answer, answers[0]):
+                first = Test("", b"", answers[0], verbatim=True)
+                may_differ = doubts.about_output(self.built, first, answer)
+                if compare(*checker, answer, answers[0]) and not may_differ:
                     raise ProblemError(
                         f"{self.built.reference} gives both {quote(answers[0].strip())} and "
                         f"{quote(answer.strip())} for the input {quote(runs[0].input, 200)}"

@@ -6,13 +6,16 @@ from typing import NamedTuple
 from judge.engine.built_problem import BuiltProblem
 from judge.inputs.draws.request import Request
 from judge.inputs.shrink.choices import weight
+from judge.model.outcome import Doubt
 from judge.model.results import Failure, Original
-from judge.model.verdict import Verdict
+from judge.model.verdict import TIMEOUTS, Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
 from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.confirm import Confirmer
 from judge.workflows.stress.minimize import Minimizer, same_failure
+
+_QUIETER = "its time is near the limit: run it again on a quiet machine, or try judge profile"
 
 
 class Counterexample(NamedTuple):
@@ -56,9 +59,13 @@ class Shrinking(NamedTuple):
                 again = self._replace(built=built.distrusting(keys))
                 return again.counterexample(found, unedited, origin)
         failure = _failure(smallest, found, origin)._replace(flaky=flaky)
+        if smallest.input == found.input:  # it may have had a second look, or be a person's
+            failure = failure.doubted(found.result.doubt)
+        if flaky and failure.result.verdict in TIMEOUTS:
+            failure = failure.doubted(failure.doubt or Doubt("inconsistent", flaky, _QUIETER))
         own = [candidate for candidate in (minimizer.unedited, unedited, found) if candidate]
         own = [candidate for candidate in own if not candidate.edited]
-        if built.can_validate:
+        if built.vouches_for_edits:
             return Counterexample(failure._replace(basis="validated"), hurried)
         if any(candidate.input == smallest.input for candidate in own):
             return Counterexample(failure._replace(basis="generated"), hurried)

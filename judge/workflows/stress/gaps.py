@@ -14,6 +14,7 @@ from judge.workflows.problem import filter_report
 from judge.workflows.stress.random_tests import RandomTests
 
 _TESTS_FOR_THE_CHECKER = 3
+_FEW_INPUTS, _MANY_TESTS = 10, 50
 
 
 def require_checked_answers(built: BuiltProblem, tests: RandomTests) -> None:
@@ -49,13 +50,28 @@ def _answered(built: BuiltProblem, request: Request) -> Test | None:
     return test._replace(answer=reference.ask(built, test, Allowance(1.0))[0])
 
 
-def warn_of_gaps(context: Context, built: BuiltProblem, tests: RandomTests) -> None:
-    tally = tests.tally
-    if tally.plain > 2 and not tally.varied and not built.filter:
-        context.warn(
-            f"{built.generator or 'the description'} gave the same input for every seed: "
-            "it should seed itself from its first argument"
+def _doubt_few_inputs(context: Context, built: BuiltProblem, tests: RandomTests) -> None:
+    """Unless there are no more: the judge sees every choice of a description or a Python script."""
+    tally, generator = tests.tally, built.generator
+    reseed = f"have {generator} seed itself from its first argument"
+    if generator and tally.plain > 2 and not tally.varied and not built.filter:
+        context.doubt("few_inputs", f"{generator} gave the same input for every seed", reseed)
+    if tally.tests < _MANY_TESTS or context.doubts:
+        return
+    if tally.distinct < _FEW_INPUTS and not built.takes_size:
+        message = f"{generator} gave only {count(tally.distinct, 'different input')}"
+        context.doubt("few_inputs", message, reseed)
+    elif built.reference and tally.distinct_checked < min(_FEW_INPUTS, tally.distinct / 2):
+        message = (
+            f"{built.reference} {tests.reference.trouble} on all but "
+            f"{count(tally.distinct_checked, 'different input')}"
         )
+        context.doubt("few_inputs", message, "make the inputs smaller, or the reference faster")
+
+
+def tell(context: Context, built: BuiltProblem, tests: RandomTests) -> None:
+    tally = tests.tally
+    _doubt_few_inputs(context, built, tests)
     filter_report.warn_of_small_inputs(context, built, tests.filtered)
     if tests.filtered.grown and not tests.filtered.largest_drawn:
         context.warn("the search ended before it came to an input of the largest size")
@@ -69,6 +85,6 @@ def warn_of_gaps(context: Context, built: BuiltProblem, tests: RandomTests) -> N
     if tests.dropped:
         context.warn(
             f"{built.reference or built.custom_checker or built.interactor} failed on "
-            f"{count(tests.dropped, 'edited input')}, taken for not valid and made again "
-            "unedited; a --validator would tell"
+            f"{count(tests.dropped, 'input')} that may not be valid, so those were passed over; "
+            "a --validator would tell"
         )

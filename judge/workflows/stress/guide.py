@@ -59,6 +59,7 @@ class Guide:
         self.reference = reference if isinstance(reference, Executable) else None
         self.plain = request(0)._replace(small_draws=False)
         self.traced = Traced()
+        self.reached_when_large: set[int] | None = None  # see unreached.py
         self.begin()
 
     def begin(self) -> None:

@@ -247,11 +247,13 @@ class Minimizer:
                     self._improved(candidate.input)
 
     def _alike(self, built: BuiltProblem, candidate: Candidate) -> bool:
-        """The same failure, and for a limit by a margin, so that it will fail again."""
+        """The same failure, no less sure, and for a limit by a margin, so that it fails again."""
         result, limits = candidate.result, self.solution.limits(built.limits)
         if result.verdict == Verdict.JE:
             raise _Broken(candidate)
         if not same_failure(self.solution, result, self.found.result):
+            return False
+        if result.doubt and not self.found.result.doubt:
             return False
         if result.verdict == Verdict.TLE:
             return result.cpu > limits.time * 1.25

@@ -11,7 +11,7 @@ from typing import Any
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.reference import Allowance, ReferenceBudget
-from judge.inputs.draws.request import Request
+from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.model.results import FilterCounts
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
@@ -23,7 +23,13 @@ from judge.workflows.stress.schedule import Schedule
 from judge.workflows.stress.tally import Tally
 
 _BATCH_SECONDS, _LONGEST_BATCH = 0.08, 1000
+_SMALL = 100  # as a request's size
 _HOPELESS = 5000  # inputs in a row of which none has passed the filter
+
+
+def small(request: Request) -> Request:
+    is_large = request.size is None or request.size > _SMALL
+    return request._replace(size=_SMALL, goal=None) if is_large else request
 
 
 def _random(setting: BatchSetting, requests: list[Request]) -> tuple[BatchResult, None]:
@@ -47,6 +53,7 @@ class RandomTests:
         self.guide: Guide | None = None  # adds its own tests to each round
         self.distrusted: frozenset[str] = frozenset()  # as in `BuiltProblem`
         self._batch_size = 1
+        self._longest_batch = 0.0  # seconds
         self._begin()
 
     def _begin(self) -> None:
@@ -164,7 +171,10 @@ class RandomTests:
                     else:
                         unguided.append(len(requests))
                 lead, requests = guide.random_lead if guide else 0, requests[: last - start]
-                early, late = map(self._random_steps, (requests[:lead], requests[lead:]))
+                early, late = (
+                    self._random_steps(part, setting.deadline)
+                    for part in (requests[:lead], requests[lead:])
+                )
                 yield from self._results(setting, itertools.chain(early, guided, late))
             if self.is_exhaustive or pause():
                 return
@@ -188,18 +198,22 @@ class RandomTests:
         with contextlib.closing(self.context.executor.map(_run, arguments())) as results:
             for batch, findings in results:
                 if findings is None:
+                    self._longest_batch = max(self._longest_batch, batch.seconds)
                     fitting = int(_BATCH_SECONDS * batch.requested / max(batch.seconds, 1e-4))
                     self._batch_size = max(1, min(fitting, 2 * self._batch_size, _LONGEST_BATCH))
                 elif self.guide:
                     self.guide.add(findings)
                 yield batch
 
-    def _random_steps(self, requests: list[Request]) -> Iterator[Step]:
+    def _random_steps(self, requests: list[Request], deadline: float) -> Iterator[Step]:
         at = 0
         while at < len(requests):
             share = (len(requests) - at) // (2 * self.context.executor.jobs)
             size = min(self._batch_size, max(4, share))
             if requests[at].size is None:
                 size = 1
-            yield _random, (requests[at : at + size],)
+            batch = requests[at : at + size]
+            if self.requested > FIRST_LARGEST and time.time() + self._longest_batch > deadline:
+                batch = list(map(small, batch))  # a large one would end late
+            yield _random, (batch,)
             at += size

@@ -1,6 +1,7 @@
 """Tries the saved failures, before any new test."""
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 
 from judge.engine.built_problem import BuiltProblem
@@ -17,6 +18,7 @@ from judge.model.results import Failure, Original
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
+from judge.workflows.judging.second_look import with_second_look
 from judge.workflows.problem import saved_failures
 from judge.workflows.stress.candidate import WHOLE
 
@@ -36,42 +38,48 @@ class Replay:
         self.count = 0
         self.for_self_checks: list[bytes] = []  # which alone showed that these fail
 
-    def first_failure(self) -> Failure | None:
-        """One that only an edited input shows is left for the search to find again."""
+    def first_failure(self, is_typical: Callable[[bytes], bool]) -> Failure | None:
+        """A sure one, if there is any. `is_typical` tells whether the generator, which has changed
+        since, might still make an input."""
+        doubtful = None
         for saved in saved_failures.current(self.context, self.problem, self.built):
             self.context.progress("Replaying saved failures", detail=saved.test.name)
-            if failure := self._failure(saved):
+            failure = self._failure(saved, is_typical)
+            if failure and not failure.doubt:
                 return failure
-        if self.count and not self.for_self_checks:
+            doubtful = doubtful or failure
+        if self.count and not self.for_self_checks and not doubtful:
             self.context.note(f"the saved failures pass now ({self.count})")
-        return None
+        return doubtful
 
-    def _failure(self, saved: SavedFailure) -> Failure | None:
-        doubtful = saved.basis == "edited" and not self.built.can_validate
-        if doubtful and not saved.original:
-            return None
+    def _failure(self, saved: SavedFailure, is_typical: Callable[[bytes], bool]) -> Failure | None:
         whole = self._judged(saved, saved.original) if saved.original else None
         small = self._judged(saved, saved.test)
         judged = [failure for failure in (small, whole) if failure]
+        failed = [failure for failure in judged if failure.result.verdict != Verdict.AC]
+        failed = [
+            one.doubted(None) if _generator_changed(one) and is_typical(one.input) else one
+            for one in failed
+        ]
         if judged:
             self.count += 1
             self._bring_up_to_date(saved, judged)
-        if saved.shown_by and (vouched := whole if doubtful else small):
+        is_edited = saved.basis == "edited" and not self.built.vouches_for_edits
+        if saved.shown_by and (vouched := whole if is_edited else small):
             self.for_self_checks.append(vouched.input)
-        failed = [failure for failure in judged if failure.result.verdict != Verdict.AC]
-        if not failed or (doubtful and whole not in failed):
-            return None
-        if doubtful and whole and failed[0] is small:
-            original = Original(whole.input, whole.answer, whole.path)
-            return failed[0]._replace(basis="edited", original=original)
-        return failed[0]
+        if len(failed) == 2 and is_edited:
+            original = Original(failed[1].input, failed[1].answer, failed[1].path)
+            return failed[0]._replace(basis="edited", original=original).doubted(failed[1].doubt)
+        if failed and is_edited and failed[0].path == saved.path:
+            return failed[0]._replace(basis="edited")
+        return failed[0] if failed else None
 
     def _judged(self, saved: SavedFailure, test: Test) -> Failure | None:
         """None if it is left out; its verdict may be AC."""
         context, built, path, input = self.context, self.built, test.input, test.read_input()
         assert isinstance(path, Path)
         if reason := context.pool.call(admit, built, input, "given").complaint:
-            context.warn(f"{shown(path)} is left out, as it is not valid now: {reason}")
+            context.note(f"{shown(path)} is left out, as it is not valid now: {reason}")
             return None
         if (
             self.subtask
@@ -81,6 +89,7 @@ class Replay:
         if saved_failures.answer_is_stale(self.problem, saved):
             test = test._replace(answer=None)
         try:
+            built = saved_failures.as_it_was_judged(context, self.problem, built, saved, test)
             if built.reference:
                 allowance = Allowance(max(2, built.limits.time))
                 test, _ = context.pool.call(test_cache.answer, built, test, allowance)
@@ -88,17 +97,18 @@ class Replay:
             if result.verdict == Verdict.JE:
                 raise ProblemError(result.message)
         except ProblemError as error:
-            vouched = saved.provenance and (saved.basis != "edited" or path != saved.path)
-            if built.can_validate or vouched:
+            is_vouched_for = saved.provenance or built.can_validate
+            if is_vouched_for and not built.uncertainty.input_doubt:
                 raise
             reason = str(error).partition("\n")[0]
-            context.warn(f"{shown(path)} is left out, as it may not be valid: {reason}")
+            context.note(f"{shown(path)} is left out, as it may not be valid: {reason}")
             return None
-        if not result.checked and built.reference and result.verdict == Verdict.AC:
-            context.warn(f"{shown(path)} is not checked, as {built.reference} gives no answer")
+        was_answered = saved.test.answer is not None
+        if not result.checked and built.reference and was_answered:
+            saved_failures.left_out(context, saved.path, f"{built.reference} gives no answer")
             return None
         return Failure(
-            result,
+            with_second_look(context, self.problem, built, self.solution, test, result),
             input,
             test.read_answer(),
             origin="a saved failure",
@@ -126,7 +136,7 @@ class Replay:
             all_answered = len(answers) == (2 if saved.original else 1)
             mended = own_answer and all_answered and changed.keys() == {"reference"}
             programs = then.programs | programs
-            if "generator" in then.programs and "generator" not in changed:
+            if "generator" in then.programs:  # which made it, and vouches for it
                 programs["generator"] = then.programs["generator"]
         with contextlib.suppress(ConfigError):  # a folder that cannot be written stays as it is
             if mended:
@@ -134,4 +144,8 @@ class Replay:
                     failures.write_answer(path, answer)
                 answered_by = programs["reference"].checksum
             now = self.provenance._replace(programs=programs)
-            failures.write_record(saved.path, saved.basis, now, answered_by, saved.shown_by)
+            failures.write_record(saved._replace(provenance=now, answered_by=answered_by))
+
+
+def _generator_changed(failure: Failure) -> bool:
+    return failure.doubt is not None and failure.doubt.kind == "generator"

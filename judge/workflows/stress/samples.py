@@ -1,9 +1,11 @@
 """Tries a problem's samples on the solution and on the reference."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.checking.reader import NUMBER
+from judge.engine import doubts
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
 from judge.engine.jury import reference
@@ -13,11 +15,13 @@ from judge.engine.referee.checker import check
 from judge.engine.workers.watchdog import working_on
 from judge.model.errors import ProblemError
 from judge.model.files import shown
+from judge.model.outcome import Doubt
 from judge.model.problem import Problem, Subtask, Test
 from judge.model.results import TestResult
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
+from judge.workflows.judging.second_look import with_second_look
 from judge.workflows.problem.saved_failures import loose_samples
 from judge.workflows.stress.candidate import WHOLE
 
@@ -29,6 +33,11 @@ class SampleRun(NamedTuple):
     result: TestResult  # the solution's
     contradiction: str = ""  # how the reference fails it
     reference_agrees: bool = False
+    invalid: str = ""  # why the validator or the description rejects it
+
+    @property
+    def is_valid(self) -> bool:
+        return not self.invalid
 
     @property
     def someone_agrees(self) -> bool:
@@ -47,7 +56,7 @@ def _judge(built: BuiltProblem, solution: Executable, test: Test, contradiction:
             test = test._replace(answer=output, trusted=True)
         elif output is not None:
             decision = check(built, test, test.read_input(), output, test.read_answer())
-            if not decision.accepted:
+            if not decision.accepted and not doubts.about_output(built, test, output):
                 contradiction = f"{built.reference} contradicts a sample: {decision.message}"
     agrees = output is not None and not contradiction
     return SampleRun(test, evaluate(built, solution, test, WHOLE), contradiction, agrees)
@@ -57,38 +66,74 @@ def _place(test: Test) -> str:
     return shown(test.input) if isinstance(test.input, Path) else test.name
 
 
+def _start(input: bytes) -> list[set[bool]]:
+    """Whether its first two lines hold numbers, words or both."""
+    lines = input.split(b"\n", 2)[:2]
+    return [{bool(NUMBER.fullmatch(token)) for token in line.split()} for line in lines]
+
+
+def _resembles(input: bytes, others: Sequence[bytes]) -> bool:
+    """Only loosely, since a generator may always print one case, or a fixed n."""
+    widths = {len(other.partition(b"\n")[0].split()) for other in others}
+    has_their_width = len(widths) > 1 or len(input.partition(b"\n")[0].split()) in widths
+    return has_their_width and _start(input) in map(_start, others)
+
+
 class Samples(NamedTuple):
     context: Context
+    problem: Problem
     built: BuiltProblem
     solution: Executable
     subtask: Subtask | None
     passed: list[bytes]  # is given the inputs that the solution passes
 
-    def of_problem(self, problem: Problem) -> SampleRun | None:
-        """The first that the solution fails."""
-        return self._first_failure(self._runs([test for test in problem.tests if test.sample]), "")
-
-    def beside_solution(self, fits: Callable[[bytes], bool]) -> SampleRun | None:
-        """Loose tests, which may be left from another problem. `fits` tells whether an input has
-        the generator's layout."""
-        if not self.built.is_batch:
-            return None
-        runs = self._runs(loose_samples(self.solution.path))
-        familiar = any(run.someone_agrees for run in runs)
-        kept = []
-        for run in runs:
-            if run.reference_agrees or (run.result.verdict == Verdict.AC and not run.contradiction):
-                kept.append(run)
-            elif not fits(run.test.read_input()):
-                self._leave_out(run.test, "it is not laid out as the generator's inputs are")
-            elif not familiar and self._is_old(run.test):
-                self._leave_out(run.test, "no program passes it, and it is much older than they")
+    def first_failure(
+        self, looks_beside: bool, generated: Callable[[], Sequence[bytes]]
+    ) -> SampleRun | None:
+        """Among the problem's own and, if it `looks_beside` the solution, the loose tests there.
+        Those may be left from another problem, which the `generated` inputs help to tell."""
+        own = self._runs([test for test in self.problem.tests if test.sample])
+        beside = looks_beside and self.built.is_batch
+        loose = self._runs(loose_samples(self.solution.path)) if beside else []
+        is_familiar = any(run.someone_agrees for run in loose)
+        failed = []
+        for run in own + loose:
+            has_passed = run.result.verdict == Verdict.AC
+            if has_passed and not run.contradiction:
+                self.passed.extend([run.test.read_input()] if run.is_valid else [])
+                continue
+            if run in own:
+                reason = "" if run.reference_agrees else run.invalid
             else:
-                kept.append(run)
-        return self._first_failure(kept, "; if it is another problem's, move it away")
+                reason = run.invalid or self._why_foreign(run, is_familiar, generated)
+            if not reason and (run.contradiction or run.result.verdict == Verdict.JE):
+                advice = "" if run in own else "; if it is another problem's, move it away"
+                error = ProblemError(run.contradiction or run.result.message)
+                raise error.during(_place(run.test) + advice)
+            if has_passed or run.result.verdict == Verdict.JE:
+                self.context.note(f"{_place(run.test)} is left out: {reason}")
+            else:
+                failed.append(self._with_doubt(run, reason))
+        return min(failed, key=lambda run: run.result.doubt is not None, default=None)
 
-    def _leave_out(self, test: Test, reason: str) -> None:
-        self.context.warn(f"{_place(test)} is taken for another problem's test: {reason}")
+    def _why_foreign(
+        self, run: SampleRun, is_familiar: bool, generated: Callable[[], Sequence[bytes]]
+    ) -> str:
+        if run.someone_agrees:
+            return ""
+        if not self.built.can_validate and not _resembles(run.test.read_input(), generated()):
+            return "it is not laid out as the generator's inputs are"
+        if not is_familiar and self._is_old(run.test):
+            return "no program passes it, and it is much older than they"
+        return ""
+
+    def _with_doubt(self, run: SampleRun, reason: str) -> SampleRun:
+        subject = self.problem, self.built, self.solution, run.test
+        if not reason:
+            return run._replace(result=with_second_look(self.context, *subject, run.result))
+        message = f"{_place(run.test)} may be another problem's: {reason}"
+        doubt = Doubt("sample", message, "if it is, move it away; if not, mend the solution")
+        return run._replace(result=run.result._replace(doubt=doubt))
 
     def _is_old(self, test: Test) -> bool:
         programs = (self.built.generator, self.built.reference)
@@ -97,26 +142,19 @@ class Samples(NamedTuple):
         return test.input.stat().st_mtime + _LEFT_OVER < min(p.stat().st_mtime for p in paths)
 
     def _runs(self, tests: list[Test]) -> list[SampleRun]:
-        context, built, jobs = self.context, self.built, []
+        context, built, jobs, reasons = self.context, self.built, [], []
         subtask = self.subtask.name if self.subtask else None
         for test in tests:
             context.progress("Trying the samples", detail=test.name)
             input = test.read_input()
             with working_on(f"test {test.name}"):
                 found = context.pool.call(admit, built, input, "given", subtask, ALLOWANCE, test)
-            if found.refused_by != "validator":
-                contradiction = found.reason and f"the filter rejects a sample: {found.reason}"
-                jobs.append((built, self.solution, test, contradiction))
-            elif not subtask:
-                context.warn(f"{_place(test)} is left out, as it is not valid: {found.reason}")
-        return list(context.executor.map(_judge, jobs))
-
-    def _first_failure(self, runs: list[SampleRun], advice: str) -> SampleRun | None:
-        for run in runs:
-            if run.contradiction or run.result.verdict == Verdict.JE:
-                reason = run.contradiction or run.result.message
-                raise ProblemError(reason).during(_place(run.test) + advice)
-        self.passed.extend(
-            run.test.read_input() for run in runs if run.result.verdict == Verdict.AC
-        )
-        return next((run for run in runs if run.result.verdict != Verdict.AC), None)
+            is_invalid = found.refused_by == "validator"
+            if is_invalid and subtask:
+                continue
+            filtered = found.reason and not is_invalid
+            contradiction = f"the filter rejects a sample: {found.reason}" if filtered else ""
+            jobs.append((built, self.solution, test, contradiction))
+            reasons.append(f"it is not valid: {found.reason}" if is_invalid else "")
+        runs = context.executor.map(_judge, jobs)
+        return [run._replace(invalid=reason) for run, reason in zip(runs, reasons)]

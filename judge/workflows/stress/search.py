@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.engine import verdict
+from judge.engine import doubts, verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT
 from judge.engine.jury.admission import admit, basis_of
@@ -17,7 +17,7 @@ from judge.model import files
 from judge.model.errors import CompileError, ConfigError, MissingToolchain, ProblemError
 from judge.model.files import shown
 from judge.model.problem import Source, Test
-from judge.model.results import Failure, StressResult
+from judge.model.results import Failure, StressResult, TestResult
 from judge.model.text import tidy_input
 from judge.model.verdict import Verdict
 from judge.programs import functions
@@ -37,19 +37,18 @@ from judge.workflows.problem.time_limit import with_time_limit
 from judge.workflows.stress import gaps, unreached
 from judge.workflows.stress.batch import TestSummary
 from judge.workflows.stress.candidate import Candidate, judge_cold
+from judge.workflows.stress.caution import Requests, cautious
 from judge.workflows.stress.counterexample import Shrinking
-from judge.workflows.stress.guide import Guide
-from judge.workflows.stress.random_tests import RandomTests
 from judge.workflows.stress.replay import Replay
 from judge.workflows.stress.samples import SampleRun, Samples
+from judge.workflows.stress.search_pass import SearchPass
 from judge.workflows.stress.self_checks import SelfChecks
 from judge.workflows.stress.tally import Tally
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_SHRINK_SECONDS = 8.0
-_ORIGINAL_SECONDS = 3.0  # to look for an unedited failure, unless a budget was given
+_LEAST_CAUTIOUS_SECONDS = 3.0  # to look for a sure failure, if the budget is that long
 _LEARNING_SECONDS = 3.0
-_BEFORE_SELF_CHECKS = 2500  # random tests, so that feedback has found inputs for them
 _SPARE_REFERENCE_SECONDS = 2.0
 
 
@@ -68,8 +67,9 @@ class _Stress:
         self.context, self.options, self.budget = context, options, budget
         self.problem, self.given = target.problem._replace(plan=()), target.only_solution("stress")
         self.named, self.limits = target.named or bool(target.inferred_from), self.problem.limits
-        self.seed, self.reference = options.seed_or_random(), ReferenceBudget(1.0, adapts=True)
-        self.tests = RandomTests(context, "Stress", self.request, self.reference)
+        self.seed, self.reference = options.seed_or_random(), ReferenceBudget(1.0)
+        self.passes: list[SearchPass] = []
+        self.given_input = Tally()  # of `shrink`
         self.builds = InstrumentedBuilds(context)
         self.own: OwnInputs | None = None
         self.began = time.monotonic()
@@ -79,10 +79,17 @@ class _Stress:
         self.samples: list[bytes] = []  # that it has passed
         self.for_self_checks: list[bytes] = []
         self.unreached: tuple[int, ...] | None = None
+        self.self_checks: list[SelfChecks] = []
+        self.in_hand: Failure | None = None  # the best to report, if it is interrupted
+        self.provisional: Path | None = None  # saved as it was found, until it has been shrunk
 
     @property
     def tally(self) -> Tally:
-        return self.tests.tally
+        return self.passes[-1].tests.tally if self.passes else self.given_input
+
+    @property
+    def requested(self) -> int:
+        return sum(one.tests.requested for one in self.passes)
 
     def prepare(self) -> None:
         context, problem = self.context, self.problem
@@ -95,8 +102,8 @@ class _Stress:
         alone = all(c and not c.uses(2) for c in checkers) and (checkers or problem.interactor)
         roles = EVERYTHING - {"reference"} if alone else EVERYTHING
         # A pass needs this build, and a failure is explained by it.
-        self.checked = checked_request(solution_request(problem, self.given, self.options.sanitize))
-        self.builds.begin(self.checked)
+        usual = solution_request(problem, self.given, self.options.sanitize)
+        self.builds.begin(checked_request(usual))
         built, (solution,), *_ = prepare(context, problem, [self.given], self.options, roles)
         if isinstance(solution, (CompileError, MissingToolchain)):
             raise solution
@@ -132,112 +139,118 @@ class _Stress:
             self.built = self.built._replace(layout=self.own.layout)
         return self.own
 
+    def is_plausible(self, input: bytes) -> bool:
+        return self.built.can_validate or self.own_inputs().layout.fits(input)
+
+    def is_typical(self, input: bytes) -> bool:
+        """Whether the generator, as it is now, might have made it."""
+        return self.is_plausible(input) and not self.own_inputs().unusual(input)
+
     def stored_failure(self) -> Failure | None:
         """A saved failure is already small, so it is shown in place of a failing sample."""
-        context, built, solution = self.context, self.built, self.solution
-        samples = Samples(context, built, solution, self.subtask, self.samples)
-        if self.named:
-            failed = samples.of_problem(self.problem)
-        else:
-            failed = samples.beside_solution(
-                lambda input: built.can_validate or self.own_inputs().layout.fits(input)
-            )
-        replay = Replay(context, self.problem, built, solution, self.subtask, self.provenance)
-        failure = replay.first_failure()
+        context, problem, built, solution = self.context, self.problem, self.built, self.solution
+        samples = Samples(context, problem, built, solution, self.subtask, self.samples)
+        failed = samples.first_failure(not self.named, lambda: self.own_inputs().texts)
+        replay = Replay(context, problem, built, solution, self.subtask, self.provenance)
+        failure = replay.first_failure(self.is_typical)
         self.for_self_checks = replay.for_self_checks
         self.stored_tests = replay.count or (1 if failed else 0)
-        return failure or (self.of_sample(failed) if failed else None)
+        if failed and (not failure or (failure.doubt and not failed.result.doubt)):
+            return self.of_sample(failed)
+        return failure
 
     def of_sample(self, run: SampleRun) -> Failure:
         test, built = run.test, self.built
         input, answer, origin = test.read_input(), test.read_answer(), f"test {test.name}"
-        if built.can_validate and (run.reference_agrees or not built.needs_answer):
-            failure = self.counterexample(Candidate(input, answer, run.result, sample=True), origin)
+        can_answer = run.reference_agrees or not built.needs_answer
+        if built.vouches_for_edits and can_answer and run.is_valid and not run.result.doubt:
+            found = Candidate(input, answer, run.result, sample=True)
+            self.try_the_checker_on(found)
+            failure = self.shrunk(
+                built, self.solution, found, self.budget.shrink_seconds, None, origin
+            )
             if failure.input != input:
                 return self.saved(failure)
         basis = basis_of(built, "given")
         return Failure(run.result, input, answer, origin, len(input), basis=basis, test=test.name)
 
-    def search(self) -> Failure | None:
-        context, budget, tests = self.context, self.budget, self.tests
-        context.pool.pin()
-        self.began = time.monotonic()
-        deadline = self.began + (budget.seconds or (math.inf if budget.tests else DEFAULT_SECONDS))
-        guide = tests.guide = Guide(
-            self.built, self.solution, self.request, self.samples, self.builds
-        )
-
-        def self_checks_are_due() -> bool:
-            can_wait = bool(budget.tests) or self.builds.is_ready(self.checked)
-            return guide.random_tests >= _BEFORE_SELF_CHECKS and can_wait
-
-        failure = self.search_until(deadline, self_checks_are_due)
-        if not failure and self.tally.tests:
-            checks = SelfChecks(
-                context,
-                self.problem,
-                self.built,
-                self.solution,
-                guide,
-                self.shrunk,
-                budget.shrink_seconds,
-                self.for_self_checks,
+    def search(self, stored: Failure | None) -> Failure | None:
+        """`stored` is doubtful. No doubtful failure ends it, so long as a sure one is possible."""
+        self.context.pool.pin()
+        self.began, self.in_hand = time.monotonic(), stored
+        seconds = self.budget.seconds or (math.inf if self.budget.tests else DEFAULT_SECONDS)
+        found = None if stored else self.search_pass(self.built, self.request, seconds)
+        suspect = found if isinstance(found, Candidate) and found.is_doubtful else None
+        if suspect:
+            self.keep(suspect)
+        if doubtful := stored or suspect:
+            left = self.began + seconds - time.monotonic()
+            found = self.sure_failure(
+                doubtful.result, max(left, min(seconds, _LEAST_CAUTIOUS_SECONDS))
             )
-            failure = checks.failure()
-        if not failure and time.monotonic() < deadline and not tests.is_over(budget.tests):
-            failure = self.search_until(deadline, lambda: False)
-        if not failure and tests.is_exhaustive and self.tally.unchecked and self.built.reference:
-            failure = self.search_with_longer_allowance(deadline)
-        if failure:
-            return self.saved(failure._replace(generated=not failure.shown_by))
         self.searched = time.monotonic() - self.began
-        self.unreached = unreached.lines(context, guide)
-        return None
+        if not (found or doubtful):
+            found = next(filter(None, (checks.doubtful() for checks in self.self_checks)), None)
+        if isinstance(found, Failure):
+            return self.saved(found)
+        if suspect and not suspect.result.doubt:  # it is edited, and may be the smaller
+            return self.counterexample(suspect, found)
+        if candidate := found or suspect:
+            return self.counterexample(candidate)
+        return stored
 
-    def search_until(self, deadline: float, pause: Callable[[], bool]) -> Failure | None:
-        while found := self.tests.first_failure(
-            self.built, self.solution, deadline - time.monotonic(), self.budget.tests, pause
-        ):
-            if found.edited and not self.own_inputs().layout.fits(found.input):
-                continue
-            self.searched = time.monotonic() - self.began
-            self.built = self.built.distrusting(self.tests.distrusted)
-            return self.counterexample(found, "")
-        return None
-
-    def search_with_longer_allowance(self, deadline: float) -> Failure | None:
-        """Every input has been tried, so the time that is left can go to a slow reference."""
-        seconds = min((deadline - time.monotonic()) / 3, self.built.program_time)
-        if seconds < 2 * self.reference.allowance.seconds or self.budget.tests:
-            return None
-        first = self.tests, self.reference
-        self.reference = ReferenceBudget(seconds)
-        self.tests = RandomTests(self.context, "Stress", self.request, self.reference)
-        self.tests.guide = Guide(self.built, self.solution, self.request, self.samples, self.builds)
-        failure = None
-        try:
-            failure = self.search_until(deadline, lambda: False)
-        finally:
-            if not failure and (self.tally.unchecked or not self.tests.is_exhaustive):
-                self.tests, self.reference = first
-        return failure
-
-    def unedited_failure(self) -> tuple[Candidate | None, int]:
-        """Also how many unedited inputs were checked."""
-        first, budget = self.tests.requested, self.budget
-        tests = RandomTests(
-            self.context,
-            "Looking for an unedited failure",
-            lambda number: self.request(first + number)._replace(small_draws=False),
-            self.reference,
+    def search_pass(
+        self, built: BuiltProblem, requests: Requests, seconds: float
+    ) -> Candidate | Failure | None:
+        context, budget = self.context, self.budget
+        subject = self.problem, built, self.solution
+        search = SearchPass(
+            context, *subject, requests, self.samples, self.builds, self.is_plausible
         )
-        seconds = budget.seconds or (math.inf if budget.tests else _ORIGINAL_SECONDS)
-        found = None
+        self.passes.append(search)
+
+        def self_checks() -> SelfChecks:
+            allowance, saved = search.tests.reference.allowance, self.for_self_checks
+            self.self_checks.append(
+                SelfChecks(
+                    context, search.guide, allowance, self.shrunk, budget.shrink_seconds, saved
+                )
+            )
+            return self.self_checks[-1]
+
+        found = search.find(seconds, budget.tests, self_checks)
+        self.reference = search.tests.reference
+        self.built = self.built.distrusting(search.tests.distrusted)
+        return found
+
+    def sure_failure(self, doubtful: TestResult, seconds: float) -> Candidate | Failure | None:
+        first = self.requested
+        plan = cautious(self.built, lambda number: self.request(first + number), doubtful)
         try:
-            found = tests.first_failure(self.built, self.solution, seconds, budget.tests)
+            found = plan and self.search_pass(*plan, seconds)
         except KeyboardInterrupt:
             self.interrupted = True
-        return found, tests.tally.tests - tests.tally.unchecked
+            return None
+        except (ConfigError, ProblemError):  # the narrower inputs cannot be made
+            return None
+        return found if found and found.result.verdict != Verdict.JE else None
+
+    def keep(self, found: Candidate, origin: str = "") -> None:
+        """Saves it as it is, so that it outlives a judge that is killed."""
+        if found.result.verdict == Verdict.JE:
+            return
+        basis = "edited" if found.edited else basis_of(self.built, "given")
+        failure = Failure(found.result, found.input, found.answer, origin, len(found.input))
+        failure = self.with_doubt_of_edits(failure._replace(basis=basis), ())
+        is_new = not failures.place_for(self.problem, failure).exists()
+        self.in_hand = self.saved(failure._replace(generated=not origin))
+        self.provisional = self.in_hand.path if is_new else None
+
+    def with_doubt_of_edits(self, failure: Failure, unusual: tuple[str, ...]) -> Failure:
+        failure = failure._replace(unusual=unusual)
+        if failure.basis != "edited" or failure.original or failure.doubt:
+            return failure
+        return failure.doubted(doubts.about_edited(self.built, unusual))
 
     def try_the_checker_on(self, found: Candidate) -> None:
         """A reference that the checker has no need of is built only now, to see that it passes."""
@@ -250,12 +263,18 @@ class _Stress:
             test = Test("stress", found.input, verbatim=True)
             must_accept_the_reference(self.context, built, test, found.result)
 
-    def counterexample(self, found: Candidate, origin: str) -> Failure:
-        unedited, passed = self.unedited_failure() if found.edited else (None, 0)
+    def counterexample(
+        self, found: Candidate, unedited: Candidate | None = None, origin: str = ""
+    ) -> Failure:
+        """Shrunk and saved."""
         self.try_the_checker_on(unedited or found)
-        seconds = self.budget.shrink_seconds
+        self.keep(unedited or found, origin)
+        doubt = found.result.doubt
+        # A smaller input would not have had the second look that raised these.
+        is_as_it_is = doubt is not None and doubt.kind in ("limit", "toolchain")
+        seconds = 0 if is_as_it_is else self.budget.shrink_seconds
         failure = self.shrunk(self.built, self.solution, found, seconds, unedited, origin)
-        return failure._replace(own_passed=passed)
+        return self.saved(failure._replace(generated=not origin))
 
     def shrunk(
         self,
@@ -269,7 +288,7 @@ class _Stress:
         if own_inputs.are_needed(built) and found.result.verdict != Verdict.JE:
             known = [found.input] if found.request and not found.edited else []
             built = built._replace(layout=self.own_inputs(known).layout)
-        first = self.tests.requested
+        first = self.requested
         shrinking = Shrinking(
             self.context,
             built,
@@ -281,17 +300,24 @@ class _Stress:
         failure, interrupted = shrinking.counterexample(found, unedited, origin)
         self.interrupted |= interrupted
         if failure.basis == "edited":
-            return failure._replace(unusual=self.own_inputs().unusual(failure.input))
+            unusual = () if built.can_validate else self.own_inputs().unusual(failure.input)
+            return self.with_doubt_of_edits(failure, unusual)
         return failure
 
     def saved(self, failure: Failure) -> Failure:
-        if failure.result.verdict == Verdict.JE:
-            return failure
+        """In place of the one that was kept."""
         try:
-            return failures.save_failure(self.problem, failure, self.provenance)
+            if failure.result.verdict != Verdict.JE:
+                failure = saved_failures.save(self.problem, self.built, failure, self.provenance)
         except ConfigError as error:
             self.context.warn(f"the input is not saved: {error}")
-            return failure
+        self.remove_provisional(but=failure.path)
+        return failure
+
+    def remove_provisional(self, but: Path | None = None) -> None:
+        if self.provisional and self.provisional != but:
+            failures.remove(self.provisional)
+            self.provisional = None
 
     def stress(self) -> Failure | None:
         targets.require_generator(self.problem)
@@ -300,21 +326,29 @@ class _Stress:
                 "stress makes its own tests; 'judge run' is the one that uses --tests"
             )
         self.prepare()
-        failure = self.stored_failure() or self.search()
-        if self.built.filter and not (failure or self.tally.tests):
-            raise filter_report.hopeless(self.built, self.tests.filtered)
-        distinct = None if failure else self.tally.distinct
-        filter_report.tell(self.context, self.built, self.tests.filtered, distinct)
-        if failure:
+        failure = self.stored_failure()
+        if failure and not failure.doubt:
             return failure
-        gaps.require_checked_answers(self.built, self.tests)
-        gaps.try_the_checker(self.context, self.built, self.tests)
-        return None
+        failure = self.search(failure)
+        if not self.passes:
+            return failure
+        context, built, search = self.context, self.built, self.passes[0]
+        if built.filter and not (failure or self.tally.tests):
+            raise filter_report.hopeless(built, search.tests.filtered)
+        distinct = None if failure else self.tally.distinct
+        filter_report.tell(context, built, search.tests.filtered, distinct)
+        if not failure:
+            gaps.require_checked_answers(built, search.tests)
+            gaps.try_the_checker(context, built, search.tests)
+            self.unreached = unreached.lines(context, search.guide)
+        return failure
 
     def shrink(self, path: Path) -> Failure | None:
         input = tidy_input(files.read(path))
         self.prepare()
-        built, subtask = self.built, self.budget.subtask
+        own = self.built.uncertainty._replace(has_own_inputs=True)
+        built = self.built = self.built._replace(uncertainty=own)
+        subtask = self.budget.subtask
         if reason := self.context.pool.call(admit, built, input, "given", subtask).complaint:
             raise ConfigError(f"{shown(path)} is not a valid input: {reason}")
         found, run = self.context.executor.call(
@@ -333,7 +367,7 @@ class _Stress:
                     "input (program_time_limit), so the answer cannot be checked"
                 )
             return None
-        return self.saved(self.counterexample(found, shown(path)))
+        return self.counterexample(found, origin=shown(path))
 
     def result(self, path: Path | None) -> StressResult:
         failure = None
@@ -346,23 +380,29 @@ class _Stress:
                 )
                 failure = failure._replace(result=result)
         except (CompileError, ProblemError) as error:
+            self.remove_provisional()
             failure = Failure(verdict.of_error("", error))
         except KeyboardInterrupt:
-            self.interrupted = True
+            self.interrupted, failure = True, failure or self.in_hand
         self.builds.close()
         tally = self.tally
-        if failure is None and tally.tests:
-            gaps.warn_of_gaps(self.context, self.built, self.tests)
+        tests_run = sum(one.tests.tally.tests for one in self.passes) or tally.tests
+        if failure is None and self.passes and tally.tests:
+            gaps.tell(self.context, self.built, self.passes[0].tests)
+        tried_all = bool(self.passes) and self.passes[0].tests.is_exhaustive
         return StressResult(
             problem=self.problem.name,
-            caveats=self.problem.caveats,
+            unread=self.problem.stated_caveats.sentences,
+            doubts=tuple(self.context.doubts),
             solution=self.given.name,
             limits=self.limits,
             seed=self.seed,
-            tests_run=tally.tests or self.stored_tests,
+            tests_run=tests_run or self.stored_tests,
             distinct=tally.distinct,
             estimated=tally.estimated,
             unchecked=tally.unchecked,
+            distinct_checked=tally.distinct_checked,
+            largest_checked=tally.largest_checked,
             smallest=tally.smallest,
             largest=tally.largest,
             cpu=tally.cpu,
@@ -370,9 +410,7 @@ class _Stress:
             seconds=self.searched or time.monotonic() - self.began,
             failure=failure,
             interrupted=self.interrupted,
-            exhaustive=self.tests.is_exhaustive
-            and not failure
-            and tally.tests != self.budget.tests,
+            exhaustive=tried_all and not failure and tally.tests != self.budget.tests,
             unreached=self.unreached,
         )
 

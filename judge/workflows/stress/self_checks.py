@@ -1,6 +1,7 @@
-"""What a solution's own runs show, whatever the right answers are: a write out of bounds, and
+"""What a solution's own runs show, whatever the right answers are: undefined behaviour, and
 answers that change with the build or with the cases that come before."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -11,9 +12,8 @@ from judge.engine.jury.reference import Allowance, ReferenceBudget
 from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
-from judge.model.problem import Comparison, Problem
+from judge.model.outcome import Doubt
 from judge.model.results import Failure
-from judge.model.text import quote
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
@@ -23,8 +23,8 @@ from judge.workflows.stress.checked_build import CheckedBuild, writes_out_of_bou
 from judge.workflows.stress.guide import Guide
 from judge.workflows.stress.random_tests import RandomTests
 
-_SECONDS = 2.0  # for each way of answering
-_SHOWN = 300
+_SECONDS = 2.0  # for each check, at most
+_MOST_NOTES = 3
 _LABEL = re.compile(rb"(?i)^[a-z][a-z #]*\d+:(?!\d)")  # such as "Game 2:"
 
 # Gives the counterexample, within at most that many seconds of shrinking.
@@ -40,39 +40,88 @@ class _SecondOpinion(NamedTuple):
     hint: str
 
 
-class SelfChecks(NamedTuple):
-    context: Context
-    problem: Problem
-    built: BuiltProblem
-    solution: Executable
-    guide: Guide
-    shrink: Shrink
-    shrink_seconds: float
-    saved: Sequence[bytes]  # inputs that these checks have failed before
+class SelfChecks:
+    def __init__(
+        self,
+        context: Context,
+        guide: Guide,
+        allowance: Allowance,
+        shrink: Shrink,
+        shrink_seconds: float,
+        saved: Sequence[bytes],
+    ) -> None:
+        """`saved` are inputs that these checks have failed before."""
+        self.context, self.guide, self.saved = context, guide, saved
+        self.built, self.solution, self.allowance = guide.built, guide.solution, allowance
+        self.shrink, self.shrink_seconds = shrink, shrink_seconds
+        self._seconds = _SECONDS
+        self._unchecked: tuple[CheckedBuild, Candidate] | None = None  # undefined behaviour
+        self._doubtful: Failure | None = None
 
-    def failure(self) -> Failure | None:
+    def find(self, seconds: float) -> Candidate | Failure | None:
+        """An input that the usual build fails, or a failure that only these checks show."""
+        self._seconds = min(_SECONDS, max(seconds / 3, _SECONDS / 4))
         checked = self._checked_build()
-        if checked and (failure := self._undefined_behaviour(checked)):
-            return failure
+        if checked and (found := self._undefined_behaviour(checked)):
+            return found
         for opinion in self._second_opinions(checked):
-            if failure := self._disagreement(opinion):
+            failure = self._disagreement(opinion)
+            if failure and not failure.doubt:
                 return failure
+            self._doubtful = self._doubtful or failure
         return None
+
+    def doubtful(self) -> Candidate | Failure | None:
+        """What they saw and could not be sure of, for when the search has found nothing better.
+        Undefined behaviour is shrunk first, as the reference may be able to answer it then."""
+        if not self._unchecked:
+            return self._doubtful
+        build, found = self._unchecked
+        alone = self.built._replace(reference=None, checkers=())
+        found = found._replace(result=self._judged(alone, build.halting, found.input).result)
+        failure = self.shrink(alone, build.halting, found, self.shrink_seconds)
+        with contextlib.suppress(ProblemError):
+            usual = self._judged(self.built, self.solution, failure.input)
+            if usual.result.verdict not in (Verdict.AC, Verdict.JE):
+                return usual._replace(edited=failure.basis == "edited")
+        explanation = build.explanation(failure.result) or build.explanation(found.result)
+        message = f"undefined behaviour on an input whose answer nothing checked: {explanation}"
+        doubt = Doubt("undefined_behaviour", message, "mend that line; a judge need not forgive it")
+        return _shown_by_the_build(failure, f"in the checked build: {explanation}").doubted(doubt)
+
+    def _judged(self, built: BuiltProblem, code: Executable, input: bytes) -> Candidate:
+        allowance = self.allowance._replace(seconds=max(self.allowance.seconds, _SECONDS))
+        return self.context.executor.call(judge_cold, built, code, input, allowance, EXCERPT)[0]
 
     def _checked_build(self, writes_only: bool = False) -> CheckedBuild | None:
         request = checked_request(self.solution.request, writes_only)
         code = self.guide.builds.result(request, self.solution, self.built)
-        return code and CheckedBuild(self.context, self.built, code)
+        return code and CheckedBuild(self.context, self.built, code, self.solution, self.allowance)
 
-    def _undefined_behaviour(self, build: CheckedBuild) -> Failure | None:
-        """A write out of bounds is a failure, and anything else is a warning."""
-        found, warnings, cut_short = build.examine(self.guide, self.saved)
+    def _undefined_behaviour(self, build: CheckedBuild) -> Candidate | Failure | None:
+        """A write out of bounds is a failure. Anything else is judged by the answer."""
+        asked = self.guide, self.saved, self._seconds
+        found, others, cut_short = build.examine(*asked)
+        writer = build
         if not found and cut_short and (second := self._checked_build(writes_only=True)):
-            build, found = second, second.examine(self.guide, self.saved).bad_write
-        if found and (failure := self._bad_write(build, found)):
-            return failure
-        for text in warnings:
-            self.context.warn(f"undefined behaviour, which a judge may or may not forgive: {text}")
+            writer, found = second, second.examine(*asked).bad_write
+        if found and (failure := self._bad_write(writer, found)):
+            if not failure.doubt:
+                return failure
+            self._doubtful = failure
+        harmless: dict[str, str] = {}  # by place
+        for checked, usual in others:
+            assert usual
+            if usual.result.verdict not in (Verdict.AC, Verdict.JE):
+                if not (usual.is_doubtful and self.built.sure_only):
+                    return usual
+            elif not usual.result.passed:
+                self._unchecked = self._unchecked or (build, checked)
+            else:
+                explanation = build.explanation(checked.result)
+                harmless.setdefault(explanation.partition(": ")[0], explanation)
+        for text in () if self._unchecked else list(harmless.values())[:_MOST_NOTES]:
+            self.context.warn(f"undefined behaviour, though its answers are right there: {text}")
         return None
 
     def _bad_write(self, build: CheckedBuild, found: Candidate) -> Failure | None:
@@ -82,20 +131,17 @@ class SelfChecks(NamedTuple):
             if writes_out_of_bounds(failure.result) and not failure.flaky:
                 explanation = build.explanation(failure.result)
                 message = f"writes out of bounds in the checked build: {explanation}"
-                evidence = failure.result.evidence
-                assert evidence
-                evidence = evidence._replace(stderr=evidence.stderr.partition(b"Shadow bytes")[0])
-                result = failure.result._replace(message=message, evidence=evidence)
-                return failure._replace(result=result, shown_by="checked build")
+                return _shown_by_the_build(failure, message)
         return None
 
     def _second_opinions(self, checked: CheckedBuild | None) -> Iterator[_SecondOpinion]:
         built = self.built
-        if self.problem.reference or built.can_check_alone or not built.is_batch:
+        if built.reference or built.can_check_alone or not built.is_batch:
             return
 
         def answering(code: Executable) -> BuiltProblem:
-            return built._replace(reference=Program("solution", code.request.source, code))
+            itself = Program("solution", code.request.source, code)
+            return built._replace(reference=itself, sure_only=False)
 
         if built.description and spec(built).has_cases:
             alone = answering(self.solution)._replace(case_by_case=True)
@@ -112,28 +158,26 @@ class SelfChecks(NamedTuple):
 
     def _saved_disagreement(self, built: BuiltProblem) -> Candidate | None:
         for input in self.saved:
-            found, _ = self.context.executor.call(
-                judge_cold, built, self.solution, input, Allowance(_SECONDS), EXCERPT
-            )
+            found = self._judged(built, self.solution, input)
             if found.result.verdict == Verdict.WA:
                 return found
         return None
 
     def _disagreement(self, opinion: _SecondOpinion) -> Failure | None:
-        """Several answers may be right, so it is a failure only if a comparison was named."""
-        built, solution, problem = opinion.built, self.solution, self.problem
+        """Several answers may be right, so it is sure only if a comparison was named."""
+        built, solution = opinion.built, self.solution
 
         def request(number: int) -> Request:
             wanted = self.guide.request(number)
             size = wanted.size or 10
             return wanted._replace(
-                size=min(size, 100), small_draws=wanted.small_draws and built.can_validate
+                size=min(size, 100), small_draws=wanted.small_draws and built.vouches_for_edits
             )
 
         tests = RandomTests(self.context, "Comparing it with itself", request, ReferenceBudget(1.0))
         try:
             found = self._saved_disagreement(built) or tests.first_failure(
-                built, solution, _SECONDS, opinion.tests
+                built, solution, self._seconds, opinion.tests
             )
             if not found or found.result.verdict != Verdict.WA:
                 return None
@@ -143,24 +187,26 @@ class SelfChecks(NamedTuple):
             return None
         if failure.result.verdict != Verdict.WA or failure.flaky:
             return None
-        framed = built.case_by_case and _differ_in_framing(built, failure)
-        named = any(isinstance(checker, Comparison) for checker in problem.checkers)
-        if named and not framed and not problem.caveats.several_answers:
-            message = f"it answers otherwise {opinion.source}: {failure.result.message}"
-            evidence = failure.result.evidence
-            evidence = evidence and evidence._replace(hint=opinion.hint)
-            result = failure.result._replace(message=message, evidence=evidence)
-            # That answer may be as wrong as the output, so it is not one to save.
-            return failure._replace(result=result, answer=None, original=None, shown_by="itself")
-        texts = (failure.input, failure.output.strip(), (failure.answer or b"").strip())
-        input, output, answer = (quote(text, _SHOWN) for text in texts)
-        advice = "if only one answer is right, --checker tokens makes this a failure"
-        if framed:
-            advice = "that is a bug unless it prints lines around its cases, or numbers them"
-        self.context.warn(
-            f"on the input {input} it prints {output}, but {answer} {opinion.source}; {advice}"
-        )
-        return None
+        if built.case_by_case and _differ_in_framing(built, failure):
+            return None
+        message = f"it answers otherwise {opinion.source}: {failure.result.message}"
+        evidence = failure.result.evidence
+        evidence = evidence and evidence._replace(hint=opinion.hint)
+        result = failure.result._replace(message=message, evidence=evidence)
+        if built.uncertainty.comparison_is_assumed and not result.doubt:
+            reason = f"it answers otherwise {opinion.source}, which is a bug if one answer is right"
+            remedy = self.context.retyping.with_option("--checker tokens  # if only one is")
+            result = result._replace(doubt=Doubt("inconsistent", reason, remedy))
+        # That answer may be as wrong as the output, so it is not one to save.
+        return failure._replace(result=result, answer=None, original=None, shown_by="itself")
+
+
+def _shown_by_the_build(failure: Failure, message: str) -> Failure:
+    evidence = failure.result.evidence
+    assert evidence
+    evidence = evidence._replace(stderr=evidence.stderr.partition(b"Shadow bytes")[0])
+    result = failure.result._replace(message=message, evidence=evidence)
+    return failure._replace(result=result, shown_by="checked build")
 
 
 def _differ_in_framing(built: BuiltProblem, failure: Failure) -> bool:

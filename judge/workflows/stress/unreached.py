@@ -15,15 +15,21 @@ _LEAST_TRACES = 20
 _LARGE_TESTS = (87, 55, FIRST_LARGEST)  # by number; feedback is followed only on small ones
 
 
+def trace_large_inputs(context: Context, guide: Guide) -> None:
+    """Once, if the small ones have left lines unreached."""
+    code = guide.traced.solution
+    if code and guide.reached_when_large is None and _unreached(context, code, guide.reached):
+        jobs = ((guide.built, code, guide.request(number)) for number in _LARGE_TESTS)
+        guide.reached_when_large = set[int]().union(*context.executor.map(_sites, jobs))
+
+
 def lines(context: Context, guide: Guide) -> tuple[int, ...] | None:
     """None if too few tests were traced to tell."""
-    code, reached = guide.traced.solution, guide.reached
+    code = guide.traced.solution
     if code is None or guide.traces < _LEAST_TRACES:
         return None
-    if _unreached(context, code, reached):
-        jobs = ((guide.built, code, guide.request(number)) for number in _LARGE_TESTS)
-        reached = reached.union(*context.executor.map(_sites, jobs))
-    found = _unreached(context, code, reached)
+    trace_large_inputs(context, guide)
+    found = _unreached(context, code, guide.reached | (guide.reached_when_large or set()))
     return None if found is None else tuple(found)
 
 

@@ -123,7 +123,7 @@ def overridden(context: Context, problem: Problem, options: Options) -> Problem:
 
 
 def _with_assumed_limits(
-    context: Context, problem: Problem, reading: Reading, options: Options
+    context: Context, problem: Problem, reading: "Reading", options: Options
 ) -> Problem:
     """The defaults are assumptions, unlike the limits that problems.yaml gives."""
     default = Limits()

@@ -14,8 +14,8 @@ def edited(unusual: Sequence[str]) -> str:
 
 
 def in_words(failure: Failure) -> str:
-    """Nothing where a doubt says the opposite."""
-    if failure.doubt and failure.doubt.kind in ("unread", "assumption", "sample", "generator"):
+    """Nothing where a doubt may say the opposite."""
+    if failure.doubt and failure.basis != "edited":
         return ""
     if failure.basis == "validated":
         return "validated: the validator or the description accepts this input"

@@ -46,7 +46,7 @@ class TestSet:
         self.context, self.built = context, prepared.built
         self._reference_error = prepared.reference_error
         self._names, self._subtasks, self._planned = names, subtasks, bool(problem.plan)
-        earlier = saved_failures.for_run(context, problem, self.built) if saved else ()
+        earlier = saved_failures.for_run(context, problem, self.built, names) if saved else ()
         self._jobs = all_tests(problem, prepared, seed or 0, earlier, names)
         # Each saved failure is judged as it was when it was found.
         self.built_for = {one.test.name: built for built, one in self._jobs if one.test.saved}

@@ -178,18 +178,24 @@ def _input_doubt(
         return stored
     if built.vouches_for_edits:
         return None
-    if saved.basis == "edited" and test.name == saved.test.name:
+    changed = changes(problem, saved)
+    original_fails = saved.original and "solution" not in changed
+    if saved.basis == "edited" and test.name == saved.test.name and not original_fails:
         return stored or doubts.about_edited(built)
-    if not built.can_validate and (generator := changes(problem, saved).get("generator")):
+    if not built.can_validate and (generator := changed.get("generator")):
         return Doubt("generator", f"{generator} has changed, so the input may not be valid", "")
     return None
 
 
 def for_run(
-    context: Context, problem: Problem, built: BuiltProblem
+    context: Context, problem: Problem, built: BuiltProblem, names: Sequence[str]
 ) -> Iterator[tuple[BuiltProblem, Test]]:
+    """An edited input leaves the word to its original, unless it is among the `names`."""
     for saved in current(context, problem, built):
-        tests = [saved.test, *filter(None, [saved.original])]
+        tests = [saved.original] if saved.original else []
+        is_named = saved.test.name in names or saved.path.stem in names
+        if not saved.original or built.vouches_for_edits or is_named:
+            tests.insert(0, saved.test)
         try:
             judges = [as_it_was_judged(context, problem, built, saved, test) for test in tests]
             if answer_is_stale(problem, saved):

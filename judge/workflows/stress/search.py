@@ -379,6 +379,8 @@ class _Stress:
                     self.context, self.built, self.solution, test, failure.result
                 )
                 failure = failure._replace(result=result)
+            if failure and failure.doubt and failure.generated:  # its input may have a doubt too
+                self.context.doubts += filter(None, [doubts.about_input(self.built, failure.input)])
         except (CompileError, ProblemError) as error:
             self.remove_provisional()
             failure = Failure(verdict.of_error("", error))

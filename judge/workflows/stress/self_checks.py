@@ -14,6 +14,7 @@ from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
 from judge.model.outcome import Doubt
 from judge.model.results import Failure
+from judge.model.text import quote
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
@@ -24,7 +25,7 @@ from judge.workflows.stress.guide import Guide
 from judge.workflows.stress.random_tests import RandomTests
 
 _SECONDS = 2.0  # for each check, at most
-_MOST_NOTES = 3
+_MOST_NOTES, _SHOWN = 3, 200
 _LABEL = re.compile(rb"(?i)^[a-z][a-z #]*\d+:(?!\d)")  # such as "Game 2:"
 
 # Gives the counterexample, within at most that many seconds of shrinking.
@@ -119,7 +120,8 @@ class SelfChecks:
                 self._unchecked = self._unchecked or (build, checked)
             else:
                 explanation = build.explanation(checked.result)
-                harmless.setdefault(explanation.partition(": ")[0], explanation)
+                text = f"{explanation}, on the input {quote(checked.input, _SHOWN)}"
+                harmless.setdefault(explanation.partition(": ")[0], text)
         for text in () if self._unchecked else list(harmless.values())[:_MOST_NOTES]:
             self.context.warn(f"undefined behaviour, though its answers are right there: {text}")
         return None

@@ -57,7 +57,14 @@ def test_the_same_input_in_the_next_problem_gets_another_name(desk, saved):
 
 def test_a_validator_vouches_for_it(desk, saved):
     desk.files({"gen.py": "print(1)\nprint(1)", "v.py": VALIDATOR})
-    assert (verdicts(), verdicts(validator="v.py")) == ([], ["WA"])
+    assert judge.run("sol.py", diagnose=False)["doubts"][0]["kind"] == "generator"
+    assert judge.run("sol.py", diagnose=False, validator="v.py")["outcome"] == "failed"
+
+
+def test_it_is_replayed_after_the_generator_is_edited(desk, saved):
+    desk.write("gen.py", "from random import *\nprint(2)\nprint(randint(2, 9), 1)")
+    result = stress()
+    assert (result["outcome"], result["failure"]["path"]) == ("failed", str(saved))
 
 
 def test_mends_forget_nothing(desk, saved):
@@ -81,7 +88,7 @@ def test_a_record_that_cannot_be_read(saved):
     for record, advice in (
         ("{", "is damaged"),
         ("[]", "is damaged"),
-        ('{"version": 2}', "upgrade"),
+        ('{"version": 3}', "upgrade"),
     ):
         saved.with_suffix(".json").write_text(record)
-        assert advice in judge.run("sol.py")["warnings"][0]
+        assert advice in judge.run("sol.py")["doubts"][0]["remedy"]

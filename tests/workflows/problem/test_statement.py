@@ -53,9 +53,9 @@ def test_stress_from_standard_input_shows_its_doubts_and_can_be_reproduced(folde
     saved = STATEMENT.replace("\n", "\r\n").encode("utf-16")
     words = ["--statement", "-", "--seed", 1, *PATIENT, "--html", "a.html"]
     result = folder.judge("stress", "a.py", *words, input=saved)
-    assert result.code == 1, result
+    assert result.code == 4, result
     for shown in (result.out, (folder.path / "a.html").read_text()):
-        assert UNREAD in shown and "The answer may be right" in shown
+        assert UNREAD in shown and "several answers may be right" in shown
     command = shlex.split(result.out.partition("Reproduce")[2].splitlines()[0])
     assert command[-6:] == ["-t", "3s", "-m", "256MiB", "--checker", "float:0.0001"]
     again = folder.judge(*command[1:], "--json")
@@ -70,8 +70,8 @@ def test_an_entry_keeps_what_was_not_understood(folder):
     assert "time_limit: 3s\n    memory_limit: 64MiB\n" in entry
     found = folder.judge("stress", "big", "a.py", "--seed", 1, *PATIENT, "--json")
     assert (found.json["failure"]["verdict"], found.json["unread"]) == ("WA", [UNREAD])
-    assert "not certain" in found.json["warnings"][0]
-    assert UNREAD in folder.judge("run", "big", "a.py", "--brute", "brute.py").out
+    assert [doubt["kind"] for doubt in found.json["doubts"]] == ["several_answers", "unread"]
+    assert folder.judge("run", "big", "a.py", "--brute", "brute.py").code == 4
 
 
 def test_samples_are_judged_before_there_is_a_brute_force(folder):

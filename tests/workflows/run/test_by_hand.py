@@ -55,7 +55,7 @@ def test_where_the_answer_comes_from(desk, context):
 def test_an_invalid_input_is_run_but_not_checked_or_saved(desk, context):
     desk.write("a_brute.py", BRUTE)
     trial, done = tried(context, b"10")
-    assert done.invalid and not done.ok and not done.result.checked
+    assert done.invalid and not done.conclusion.ok and not done.result.checked
     assert done.result.evidence.output.head == b"20\n"
     assert trial.save(done).saved is None and not (desk.path / "failures").exists()
 

@@ -55,6 +55,7 @@ def test_the_json_document(sums):
         "memory_kib",
         "message",
         "checked",
+        "doubt",
         "machine",
     ]
 

@@ -206,7 +206,7 @@ def test_each_way_to_give_a_score(desk, options, program):
         ("--checker x.py", "def check(input, output):\n return float('nan')", 3, "finite number"),
         ("--checker x.sh", VIS, 3, "needs --protocol atcoder"),
         ("--interactor x.sh --protocol atcoder", "exit 1", 3, "did not start the solution"),
-        ("--checker x.sh --objective min", "echo Score = 0", 0, "nonsense the perfect score"),
+        ("--checker x.sh --objective min", "echo Score = 0", 4, "nonsense the perfect score"),
         ("--checker tokens", "", 2, "nothing gives a score"),
         ("--checker score.py -n 5", CHECK, 2, "this run has none"),
     ],

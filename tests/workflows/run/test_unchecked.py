@@ -78,7 +78,7 @@ def test_an_input_with_no_answer_has_its_output_shown(desk):
 
 CHECKERS = {
     "reads the jury's answer": ("open(sys.argv[3]).read().split() != ['7']", 3, "--protocol boj"),
-    "accepts anything": ("0", 0, "1 answer not checked"),
+    "accepts anything": ("0", 4, "1 answer not checked"),
     "takes no tokens for right": (
         "any(t != '7' for t in open(sys.argv[2]).read().split())",
         0,
@@ -116,7 +116,7 @@ def test_in_stress_too(desk, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "try_code"), [("reads the jury's answer", 3), ("accepts anything", 0)]
+    ("name", "try_code"), [("reads the jury's answer", 3), ("accepts anything", 4)]
 )
 def test_in_try_and_check_too(desk, name, try_code):
     desk.files({"a.py": "print(8)", "1.in": "1", "1.ans": "7", "mine.txt": "8"})
@@ -162,7 +162,7 @@ def test_a_stress_that_checks_no_answer_says_so_in_its_files(desk):
     words = ("--input", "n", "--constraints", "1 <= n <= 9", "-n", 2)
     assert desk.judge("stress", "a.py", *words, "--junit", "r.xml", "--html", "r.html").code == 0
     assert ElementTree.parse(desk.path / "r.xml").find(".//skipped") is not None
-    assert "but 2 answers could not be checked" in (desk.path / "r.html").read_text()
+    assert "answers were not checked" in (desk.path / "r.html").read_text()
 
 
 def test_stress_does_not_blame_the_solution_for_a_checker_that_rejects_the_reference(desk):

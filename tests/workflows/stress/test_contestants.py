@@ -3,7 +3,6 @@
 import pytest
 from workflows.stress.contestants import CONTESTANTS, HEAD, READ
 
-from judge.report import terminal
 from judge.workflows.context import open_context
 from judge.workflows.problem import target
 from judge.workflows.problem.options import Options
@@ -24,6 +23,5 @@ def test_a_right_solution(desk, monkeypatch, name):
         assert (result.failure, result.tests_run) == (None, 12)
         return
     assert (result.failure.basis, result.failure.original) == ("edited", None)
-    first_line = next(terminal.stress_lines(result, lambda *_: "", None))
-    assert "only edited inputs fail (12 unedited inputs passed)" in first_line
-    assert unusual in first_line
+    assert (result.conclusion.outcome, result.failure.doubt.kind) == ("undecided", "edited")
+    assert unusual in result.failure.doubt.message

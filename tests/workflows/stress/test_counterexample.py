@@ -16,10 +16,10 @@ def test_the_original_settles_whether_the_bug_is_gone(folder):
     folder.write("sol.py", ARRAY + "print(max(a) if len(set(a)) == len(a) < 3 else -1)")
     words = ["--seed", 1, *PATIENT, "--no-diagnose", "--html", "r.html"]
     shown = folder.judge("stress", "sol.py", *words)
-    assert "unconfirmed" not in shown.out
-    assert "settles whether the bug is gone; this one has equal values" in shown.out
+    assert shown.code == 1
+    assert "it has equal values" in shown.out and "an unedited input fails too" in shown.out
     assert "Unedited input" in (folder.path / "r.html").read_text()
-    for line in shown.out.splitlines()[-2:]:
+    for line in shown.out.splitlines()[-3:-1]:
         assert folder.judge(*shlex.split(line)[2:], "--no-diagnose").code == 1
     failure = stress()["failure"]
     assert (failure["basis"], failure["input"]) == ("edited", "2\n1 1\n")
@@ -28,16 +28,16 @@ def test_the_original_settles_whether_the_bug_is_gone(folder):
     assert judge.run("sol.py")["ok"]
 
 
-def test_an_input_that_only_edits_give_fails_no_later_run(folder):
+def test_an_input_that_only_edits_give_is_undecided(folder):
     folder.files({"sol.py": NO_TIES + "print(max(a))", "1.in": "2\n1 2\n", "1.out": "2\n"})
     words = ["-n", 4, "--shrink-for", 0.01, "--html", "r.html", "--junit", "r.xml", "--no-diagnose"]
     shown = folder.judge("stress", "sol.py", *words)
-    assert shown.code == 1
-    for text in (shown.out.splitlines()[0], *(Path(n).read_text() for n in ("r.html", "r.xml"))):
-        assert "only edited inputs fail" in text and "equal values" in text
-    assert judge.run("sol.py")["ok"]
+    assert shown.code == 4
+    for text in (shown.out, *(Path(n).read_text() for n in ("r.html", "r.xml"))):
+        assert "the judge has edited fails" in text and "equal values" in text
+    assert judge.run("sol.py", diagnose=False)["outcome"] == "undecided"
     folder.write("v.py", VALIDATOR)
-    assert not judge.run("sol.py", validator="v.py", diagnose=False)["ok"]
+    assert judge.run("sol.py", validator="v.py", diagnose=False)["outcome"] == "failed"
 
 
 def test_an_unedited_input_is_generated(folder):
@@ -67,7 +67,7 @@ def test_on_an_edited_input_it_is_a_warning(folder):
     folder.files({"sol.py": RIGHT, "brute.py": RIGHT + "assert min(a) > 9"})
     result = stress(count=4)
     assert (result["ok"], result["answers_checked"]) == (True, 4)
-    assert "brute.py failed on 2 edited inputs" in result["warnings"][0]
+    assert "brute.py failed on 2 inputs that may not be valid" in result["warnings"][0]
 
 
 def test_no_answer_checked_is_je(folder):

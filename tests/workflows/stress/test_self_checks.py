@@ -37,9 +37,10 @@ def in_c(size=101, type="long long", answer="n"):
 
 def test_a_case_that_depends_on_those_before_it(desk):
     desk.write("my.py", LEAKS)
-    warned = desk.judge("stress", "my.py", *CASES, *QUICKLY, "--shrink-for", "1ms")
-    assert warned.code == 0
-    assert "with each case alone; if only one answer is right, --checker tokens" in warned.err
+    doubted = desk.judge("stress", "my.py", *CASES, *QUICKLY, "--shrink-for", "1ms")
+    assert doubted.code == 4
+    assert "otherwise with each case alone" in doubted.out and "--checker tokens" in doubted.out
+    assert desk.judge("drop", "my.py").code == 0
 
     failure = desk.judge("stress", "my.py", *CASES, *QUICKLY, "--checker", "tokens", "--json").json[
         "failure"
@@ -105,7 +106,6 @@ def test_lines_around_the_cases_are_no_contradiction(desk, checker, frame):
     desk.write("my.py", f"answers = [input() + input()[0] for _ in range(int(input()))]\n{frame}")
     result = desk.judge("stress", "my.py", *CASES, *QUICKLY, "--checker", checker)
     assert result.code == 0
-    assert "prints lines around its cases" in result.err and "on the input" in result.err
 
 
 @pytest.mark.parametrize("slip", ["print('Yes'); break", "print('No' if case else 'Yes')"])
@@ -115,7 +115,7 @@ def test_words_that_go_missing_or_change_are_a_contradiction(desk, slip):
 
 
 @needs("gcc")
-def test_other_undefined_behaviour_is_a_warning(desk):
+def test_undefined_behaviour_under_a_right_answer_passes(desk):
     desk.files({"my.c": in_c(type="int"), "brute.py": "print(input())"})
     result = desk.judge("stress", "my.c", *ARRAY, *QUICKLY)
     assert result.code == 0
@@ -131,6 +131,34 @@ def test_an_answer_that_changes_with_the_build(desk):
         "#ifdef __OPTIMIZE__\n#define EXTRA (n > 2)\n#else\n#define EXTRA 0\n#endif"
         + in_c(answer="EXTRA"),
     )
-    assert "in a checked build" in desk.judge("stress", "my.c", *ARRAY, *QUICKLY).err
+    doubted = desk.judge("stress", "my.c", *ARRAY, *QUICKLY)
+    assert doubted.code == 4 and "in a checked build" in doubted.out
     result = desk.judge("stress", "my.c", *ARRAY, *QUICKLY, "--checker", "tokens", "--json")
     assert result.json["failure"]["input"] == "3\n1 1 1\n"
+
+
+@needs("gcc")
+def test_undefined_behaviour_under_an_unchecked_answer_is_undecided(desk):
+    desk.write("my.c", in_c(type="int", answer="sum"))
+    result = desk.judge("stress", "my.c", *ARRAY, *QUICKLY, "--json")
+    assert (result.code, result.json["doubts"][0]["kind"]) == (4, "undefined_behaviour")
+    assert "signed overflow at my.c:11" in result.json["doubts"][0]["message"]
+    assert result.json["failure"]["input"].startswith("3\n")
+    assert desk.judge("run", "my.c").code == 4
+    desk.write("my.c", in_c(answer="(int) sum"))
+    assert desk.judge("stress", "my.c", *ARRAY, *QUICKLY).code == 0
+
+
+@needs("gcc")
+@pytest.mark.slow
+def test_an_overflow_is_shrunk_until_the_brute_force_can_answer(desk):
+    brute = "import time\nn = int(input())\ntime.sleep(9 * (n > 400))\nprint(sum(map(int, input().split())))"
+    generator = (
+        "from random import *\nn = 999\nprint(n)\nprint(*(randint(1, 10**7) for _ in range(n)))"
+    )
+    desk.files({"my.c": in_c(size=1000, type="int", answer="sum"), "brute.py": brute})
+    desk.write("gen.py", generator)
+    bounds = ["--input", "n; a[n]", "--constraints", "1 <= n <= 999; 1 <= a <= 10^9"]
+    words = ["--generator", "gen.py", "-n", 2, "--shrink-for", "100s", "--no-diagnose", "--json"]
+    result = desk.judge("stress", "my.c", *bounds, *words)
+    assert (result.code, result.json["failure"]["verdict"]) == (1, "WA"), result

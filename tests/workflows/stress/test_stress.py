@@ -68,8 +68,8 @@ def test_a_pass_tells_what_was_tried(maxima):
     maxima.write("my.py", RIGHT)
     result = maxima.judge("stress", "my.py", "-n", 30, "--seed", 1)
     assert result.code == 0
-    assert "no failure in 30 tests" in result.out
-    assert " different inputs, of 4 B to " in result.out
+    assert "no failure in 30 different inputs with checked answers, of up to " in result.out
+    assert "30 tests in all, of 4 B to " in result.out and result.out.endswith("\npassed\n")
     assert judge.stress("my.py", seconds="200ms")["tests_run"] > 0
 
 
@@ -237,7 +237,7 @@ def test_a_broken_problem_is_je_with_the_seed(maxima, name, text):
 
 def test_a_generator_that_ignores_its_seed(maxima):
     maxima.files({"my.py": RIGHT, "gen.py": SCRIPT.replace("int(sys.argv[1])", "42")})
-    assert "same input for every seed" in judge.stress("my.py", count=20)["warnings"][0]
+    assert "same input for every seed" in judge.stress("my.py", count=20)["doubts"][0]["message"]
 
 
 def test_a_flaky_solution(maxima):

@@ -2,7 +2,7 @@
 and brute force for the next problem, and they also mend them."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from judge.checking import leeway

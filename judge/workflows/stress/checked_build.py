@@ -49,9 +49,9 @@ class CheckedBuild(NamedTuple):
     @property
     def halting(self) -> Executable:
         """Any undefined behaviour ends it, and so is a failure that can be shrunk."""
-        env = (
-            f"{one}:halt_on_error=1" if one.startswith("UBSAN_") else one for one in self.code.env
-        )
+        # With no stack trace, which takes far longer than the run.
+        env = [one for one in self.code.env if not one.startswith("UBSAN_OPTIONS=")]
+        env.append("UBSAN_OPTIONS=halt_on_error=1")
         return self.code._replace(env=tuple(env), key=f"{self.code.key}-halting")
 
     def explanation(self, result: TestResult) -> str:

@@ -110,7 +110,7 @@ def test_a_saved_failure_keeps_its_doubt_until_it_is_settled(desk):
 
     assert desk.judge("confirm", "a.py").code == 0
     assert desk.judge("run", "a.py").code == 1
-    desk.write("a.py", "print(0, input())")  # only that output was confirmed to be wrong
+    desk.write("a.py", "print(9, input())")  # only that output was confirmed to be wrong
     assert desk.judge("run", "a.py").code == 4
     assert pasted(desk, again.json["doubts"][0]["remedy"]).code == 0
     assert not list((desk.path / "failures").rglob("*.*"))
@@ -151,7 +151,7 @@ def test_what_all_right_answers_agree_on(folder, caveats, ours, outcome):
 @pytest.mark.parametrize(
     ("condition", "wrong", "outcome"),
     [
-        (Condition("They differ."), "a > 9", "undecided"),
+        (Condition("They differ."), "a > 99", "undecided"),
         (Condition("They differ.", keeps="a != b"), "a == b", "undecided"),
         (Condition("They differ.", keeps="a != b"), "a == b or a > 900", "failed"),
         (Condition("a is lucky.", names=("a",)), "a != 47", "undecided"),

@@ -154,7 +154,7 @@ def test_undefined_behaviour_under_an_unchecked_answer_is_undecided(desk):
 def test_an_overflow_is_shrunk_until_the_brute_force_can_answer(desk):
     brute = "import time\nn = int(input())\ntime.sleep(9 * (n > 400))\nprint(sum(map(int, input().split())))"
     generator = (
-        "from random import *\nn = 999\nprint(n)\nprint(*(randint(1, 10**7) for _ in range(n)))"
+        "from random import *\nn = 999\nprint(n)\nprint(*(randint(1, 10**9) for _ in range(n)))"
     )
     desk.files({"my.c": in_c(size=1000, type="int", answer="sum"), "brute.py": brute})
     desk.write("gen.py", generator)

@@ -26,7 +26,7 @@ _TIME_LIMIT = 0.3  # which a checked build gets five times
 _RANDOM, _EXPLORED = 30, 50  # inputs
 
 
-class Finding(NamedTuple):
+class SanitizerReport(NamedTuple):
     """An input on which the sanitizers have spoken."""
 
     checked: Candidate  # the run of the checked build
@@ -35,7 +35,7 @@ class Finding(NamedTuple):
 
 class Examination(NamedTuple):
     bad_write: Candidate | None
-    others: list[Finding]
+    others: list[SanitizerReport]
     cut_short: bool  # a run ended at a bad access of another kind, which may hide a write
 
 
@@ -72,13 +72,13 @@ class CheckedBuild(NamedTuple):
         jobs = ((self.built, self.code, self.usual, self.allowance, one) for one in inputs)
         others, cut_short = [], False
         with contextlib.closing(context.executor.map(_run, jobs)) as runs:
-            for finding in filter(None, runs):
-                result = finding.checked.result
+            for report in filter(None, runs):
+                result = report.checked.result
                 if writes_out_of_bounds(result) and self.explanation(result):
-                    return Examination(finding.checked, [], cut_short)
+                    return Examination(report.checked, [], cut_short)
                 cut_short |= b"AddressSanitizer" in _stderr(result)
-                if finding.usual and self.explanation(result):
-                    others.append(finding)
+                if report.usual and self.explanation(result):
+                    others.append(report)
         return Examination(None, others, cut_short)
 
     def _small_inputs(self, guide: Guide) -> Iterator[Request | bytes]:
@@ -119,7 +119,7 @@ def _run(
     usual: Executable,
     allowance: Allowance,
     source: Request | bytes,
-) -> Finding | None:
+) -> SanitizerReport | None:
     request = source if isinstance(source, Request) else None
     try:
         input = source if isinstance(source, bytes) else passing_input(built, source)[0]
@@ -133,8 +133,8 @@ def _run(
             return None
         checked = Candidate(input, None, result, request)
         if writes_out_of_bounds(result):
-            return Finding(checked)
+            return SanitizerReport(checked)
         judged, _ = judge_cold(built, usual, input, allowance, EXCERPT)
     except JudgeError:
         return None
-    return Finding(checked, judged._replace(request=request))
+    return SanitizerReport(checked, judged._replace(request=request))

@@ -152,13 +152,11 @@ def test_undefined_behaviour_under_an_unchecked_answer_is_undecided(desk):
 @needs("gcc")
 @pytest.mark.slow
 def test_an_overflow_is_shrunk_until_the_brute_force_can_answer(desk):
-    brute = "import time\nn = int(input())\ntime.sleep(9 * (n > 400))\nprint(sum(map(int, input().split())))"
-    generator = (
-        "from random import *\nn = 999\nprint(n)\nprint(*(randint(1, 10**9) for _ in range(n)))"
+    brute = (
+        "import time\ntime.sleep(9 * (int(input()) > 40))\nprint(sum(map(int, input().split())))"
     )
     desk.files({"my.c": in_c(size=1000, type="int", answer="sum"), "brute.py": brute})
-    desk.write("gen.py", generator)
-    bounds = ["--input", "n; a[n]", "--constraints", "1 <= n <= 999; 1 <= a <= 10^9"]
-    words = ["--generator", "gen.py", "-n", 2, "--shrink-for", "100s", "--no-diagnose", "--json"]
+    bounds = ["--input", "n; a[n]", "--constraints", "1 <= n <= 999; 1 <= a <= 10^8"]
+    words = ["-n", 2, "--seed", 1, "--shrink-for", "100s", "--no-diagnose", "--json"]
     result = desk.judge("stress", "my.c", *bounds, *words)
     assert (result.code, result.json["failure"]["verdict"]) == (1, "WA"), result

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from judge.model.errors import Reject
 from judge.model.text import printable
 from judge.model.units import as_score
 
@@ -18,6 +19,8 @@ class Decision(NamedTuple):
     checked: bool = True
     offsets: tuple[int, int] | None = None  # as in `Mismatch`
     score: float | None = None  # with an objective
+    assertion: str = ""  # the place of the failed `assert` that rejects
+    unclear: bool = False  # the exit code accepts, beside words that may not
 
 
 ACCEPT = Decision(True, share=1.0)
@@ -26,6 +29,23 @@ UNCHECKED = Decision(True, "the answer was not checked", checked=False)
 
 def rejected(message: str | bytes) -> Decision:
     return Decision(False, brief(message) or "rejected, with no reason given")
+
+
+def failed_assertion(place: str, code: str, reason: str) -> Decision:
+    failure = f"failed at {place}: {code}".removesuffix(": ")
+    return rejected(f"{reason} ({failure})" if reason else failure)._replace(assertion=place)
+
+
+class FailedAssertion(Reject):
+    """In a `check` or `interact` function."""
+
+    def __init__(self, decision: Decision) -> None:
+        super().__init__(decision.message)
+        self.decision = decision
+
+
+def from_reject(reason: Reject) -> Decision:
+    return reason.decision if isinstance(reason, FailedAssertion) else rejected(str(reason))
 
 
 def brief(message: str | bytes) -> str:

@@ -6,17 +6,26 @@ import math
 import re
 from pathlib import Path
 
-from judge.checking.decision import Decision, brief, rejected
+from judge.checking import printed
+from judge.checking.decision import Decision, brief, failed_assertion, rejected
+from judge.checking.printed import NUMBER
 from judge.model.problem import Source
 from judge.model.results import Usage
 from judge.model.units import as_score
 
 _POINTS = rb"(?m)^points ([0-9]+(?:\.[0-9]*)?)(?: (.*))?$"
 _PARTIAL = rb"(?m)^partially correct \((\d+)\) ?(.*)$"
-_NUMBER = rb"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)"
-_SCORE_LINE = rb"(?im)^[ \t]*(ok )?score[ \t]*[=:][ \t]*" + _NUMBER + rb"[ \t\r]*$"
-_SCORE_AS_POINTS = rb"(?im)^points " + _NUMBER + rb"(?:\s|$)"
+_SCORE_LINE = rb"(?im)^[ \t]*(?:ok )?score[ \t]*[=:][ \t]*" + NUMBER + rb"[ \t\r]*$"
+_SCORE_AS_POINTS = rb"(?im)^points " + NUMBER + rb"(?:\s|$)"
 _ASSERTION = rb"(?m)^.*\bAssertion(?:Error\b| .*failed| failed).*$"
+_PYTHON_ASSERTION = (
+    rb'(?m)^  File "(.*)", line (\d+).*\n((?:    .*\n)*)AssertionError(?:: ((?s:.*)))?\s*\Z'
+)
+# What some of AtCoder's testers print in place of a score.
+_ATCODER_REJECTS = (
+    rb"(?im)\[WA\]|terminated unexpectedly|nexpected (?:empty line|EOF)"
+    rb"|^(?:Out of range|Parse error)"
+)
 
 
 class Broken(Exception):
@@ -60,11 +69,44 @@ class Files:
 def decide(
     source: Source, usage: Usage, stdout: bytes, files: Files, worth: float | None
 ) -> Decision:
+    decision = _by_exit_code(source, usage, stdout, files, worth)
+    if usage.status or not decision.accepted:
+        return decision
+    said = b"\n".join(filter(None, (stdout.strip(), usage.stderr.strip())))
+    share = _printed_share(source, stdout, worth)
+    if printed.is_testlibs_ok(usage.stderr):
+        if share is not None and share < 1:
+            raise Broken(f"it says ok, and also prints the score {brief(stdout)}")
+        return decision
+    if share is not None and share < 1:
+        reason = b": ".join([b"the checker gives " + said.split()[0], *said.split(None, 1)[1:]])
+        return _earned(share, None, reason)
+    if printed.rejects(stdout, usage.stderr):
+        return rejected(said)
+    return decision._replace(unclear=share is None and not printed.agrees(said))
+
+
+def _by_exit_code(
+    source: Source, usage: Usage, stdout: bytes, files: Files, worth: float | None
+) -> Decision:
     if source.protocol == "icpc":
-        return _icpc(usage, files)
+        return _icpc(usage, stdout, files)
     if source.protocol == "boj":
         return _boj(usage, stdout)
     return _testlib(source, usage, stdout, worth)
+
+
+def _printed_share(source: Source, stdout: bytes, worth: float | None) -> float | None:
+    """CMS's checkers print a number from 0 to 1, and some others' a percentage."""
+    if (text := printed.number(stdout)) is None:
+        return None
+    value = float(text)
+    if source.points == "absolute":
+        full = worth or value or 1.0
+    else:
+        percent = source.points == "percent" or (source.points == "auto" and value == 100)
+        full = 100 if percent else 1
+    return value / full if 0 <= value <= full else None
 
 
 def decide_with_score(source: Source, usage: Usage, stdout: bytes, files: Files) -> Decision:
@@ -77,20 +119,33 @@ def decide_with_score(source: Source, usage: Usage, stdout: bytes, files: Files)
     if source.protocol == "atcoder":
         decision = _atcoder(usage, stdout)
     else:
-        decision = decide(source, usage, stdout, files, None)
+        decision = _by_exit_code(source, usage, stdout, files, None)
     if not decision.accepted:
         return decision
     if decision.points is not None:
         return decision._replace(score=_score(b"%r" % decision.points))
-    for text in (stdout, files.read("judgemessage.txt") or b"", usage.stderr):
-        if lines := list(re.finditer(_SCORE_LINE, text)):
-            says_ok, score = lines[-1][1], _score(lines[-1][2])
-            remarks = re.sub(_SCORE_LINE, b"", stdout + b"\n" + usage.stderr).strip()
-            # AtCoder's tools reject with a reason and `Score = 0`, and still exit with 0.
-            if score == 0 and remarks and usage.status == 0 and not says_ok:
-                return rejected(remarks)
-            return decision._replace(message=brief(remarks), score=score)
-    return decision
+    remarks = re.sub(_SCORE_LINE, b"", stdout + b"\n" + usage.stderr).strip()
+    may_reject = usage.status == 0 and not printed.is_testlibs_ok(usage.stderr)
+    if may_reject and printed.rejects(stdout, usage.stderr):
+        return rejected(remarks)
+    texts = (stdout, files.read("judgemessage.txt") or b"", usage.stderr)
+    score = next((score for score in map(stated_score, texts) if score is not None), None)
+    if score is None and usage.status == 0 and re.fullmatch(NUMBER, stdout.strip()):
+        score, remarks = _score(stdout.strip()), usage.stderr.strip()
+    if score is None:
+        gave_up = source.protocol == "atcoder" and re.search(_ATCODER_REJECTS, remarks)
+        return rejected(remarks) if gave_up else decision
+    # AtCoder's tools reject with a reason and a score of 0, and still exit with 0.
+    says_ok = re.search(rb"(?im)^[ \t]*ok score", stdout + b"\n" + usage.stderr)
+    if score == 0 and remarks and may_reject and not says_ok:
+        return rejected(remarks)
+    return decision._replace(message=brief(remarks), score=score)
+
+
+def stated_score(text: bytes) -> float | None:
+    """From the last line such as `Score = 123`."""
+    scores = re.findall(_SCORE_LINE, text)
+    return _score(scores[-1]) if scores else None
 
 
 def _score(text: bytes) -> float:
@@ -110,11 +165,12 @@ def _atcoder(usage: Usage, stdout: bytes) -> Decision:
     raise Broken("AtCoder's tools exit with 0, or with 1 to reject")
 
 
-def _icpc(usage: Usage, files: Files) -> Decision:
+def _icpc(usage: Usage, stdout: bytes, files: Files) -> Decision:
     if usage.status not in (42, 43):
         raise Broken("the ICPC protocol allows only 42 (accepted) and 43 (wrong)")
     for_judges, for_teams = files.read("judgemessage.txt"), files.read("teammessage.txt")
-    message = for_judges or for_teams or usage.stderr
+    streams = b"\n".join(filter(None, (stdout.strip(), usage.stderr.strip())))
+    message = (for_judges or b"").strip() or (for_teams or b"").strip() or streams
     score, multiplier = (_number(files, name) for name in ("score.txt", "score_multiplier.txt"))
     if usage.status == 43:
         if (files.feedback / "nextpass.in").exists():
@@ -159,6 +215,9 @@ def _testlib(source: Source, usage: Usage, stdout: bytes, worth: float | None) -
     if usage.status == 0:
         return Decision(True, brief(message), 1.0)
     if usage.status in (1, 2, 4, 8):
+        if usage.status == 1 and (found := re.search(_PYTHON_ASSERTION, usage.stderr)):
+            path, number, code, reason = (brief(part or b"") for part in found.groups())
+            return failed_assertion(f"{Path(path).name}:{number}", code.partition("\n")[0], reason)
         # An uncaught exception also exits with 1, in Python, Java and Node.
         if usage.status == 1 and crashed(usage.stderr):
             raise Broken("it crashed")

@@ -102,6 +102,11 @@ class BuiltProblem(NamedTuple):
         return bool(self.interactor or self.custom_checker)
 
     @property
+    def scores_are_claimed(self) -> bool:
+        """Whether only the solutions themselves say what they score."""
+        return bool(self.objective) and not self.checkers and not self.interactor
+
+    @property
     def can_validate(self) -> bool:
         return bool(self.validators or self.description)
 

@@ -86,6 +86,10 @@ def _ruling(runs: LiveRuns, input: bytes, answer: bytes | None) -> Decision | Fa
     try:
         ruling = referee(runs, input, answer)
         if isinstance(ruling, Decision) and not ruling.accepted:
+            if ruling.assertion:
+                from judge.engine.assertions import require_solutions_fault
+
+                require_solutions_fault(runs, ruling)
             if test.trusted:
                 check_the_checker(built, test, input, answer)
             if runs.unwritten:

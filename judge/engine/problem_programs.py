@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judge.checking.decision import brief
+from judge.checking.decision import FailedAssertion, brief, failed_assertion
 from judge.checking.reader import BadJuryData, Reader, jury_reader
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
@@ -48,6 +48,10 @@ def call(program: Program, seconds: float, *args: Any, **named: Any) -> Any:
         place = f" at {shown(own[-1].filename)}:{own[-1].lineno}" if own else ""
         if isinstance(error, AssertionError) and program.role in ("validator", "filter"):
             raise Reject(str(error) or f"failed{place}: {own[-1].line if own else ''}") from None
+        if isinstance(error, AssertionError) and program.role in ("checker", "interactor") and own:
+            line = own[-1].line or ""
+            decision = failed_assertion(place.removeprefix(" at "), line, str(error))
+            raise FailedAssertion(decision) from None
         meant_to_reject = isinstance(error, (AssertionError, SystemExit))
         hint = ""
         if meant_to_reject and program.role != "generator":

@@ -30,6 +30,12 @@ def is_archive(path: Path) -> bool:
 
 def unpacked(path: Path, cache: Cache) -> Path:
     """The folder with the archive's contents; its only folder, if it holds nothing else."""
+    folder = contents(path, cache)
+    inside = [path for path in folder.iterdir() if path.name != ".DS_Store"]
+    return inside[0] if len(inside) == 1 and inside[0].is_dir() else folder
+
+
+def contents(path: Path, cache: Cache) -> Path:
     with open(path, "rb") as file:
         key = digest("archive", hashlib.file_digest(file, "sha256").digest())
     entry = cache.find(key)
@@ -38,8 +44,7 @@ def unpacked(path: Path, cache: Cache) -> Path:
             (draft / "files").mkdir()
             _extract(path, draft / "files")
             entry = cache.commit(draft, key, {})
-    inside = [path for path in (entry.folder / "files").iterdir() if path.name != ".DS_Store"]
-    return inside[0] if len(inside) == 1 and inside[0].is_dir() else entry.folder / "files"
+    return entry.folder / "files"
 
 
 def _extract(path: Path, folder: Path) -> None:
@@ -55,7 +60,7 @@ def _extract(path: Path, folder: Path) -> None:
                     f"{shown(path)} expands past the limit of {show_size(caps.ARCHIVE_BYTES)} or "
                     f"{caps.ARCHIVE_FILES:,} files; unpack it yourself and give the folder"
                 )
-            names = [_inside(path, member.filename) for member in members]
+            names = [_inside(path, _name(member)) for member in members]
             links = []
             for member, name in zip(members, names):
                 if stat.S_ISLNK(_mode(member)) and member.file_size < 4096:
@@ -87,6 +92,15 @@ def _extract(path: Path, folder: Path) -> None:
         raise ConfigError(
             f"{shown(path)} cannot be unpacked: {error}; download or zip it again"
         ) from None
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without the flag that says so, and zipfile then takes it for CP437."""
+    try:
+        is_flagged = member.flag_bits & 0x800
+        return member.filename if is_flagged else member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
 
 
 def _mode(member: zipfile.ZipInfo) -> int:

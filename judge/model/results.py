@@ -188,6 +188,7 @@ class Scoreboard(NamedTuple):
     objective: Objective
     best: dict[str, float]  # by test, with this run's scores
     standings: tuple[Standing | None, ...]  # by solution; None if it did not run
+    claimed: bool = False  # the scores are the solutions' own word
 
 
 class RunResult(NamedTuple):

@@ -83,3 +83,8 @@ def natural_key(name: str) -> tuple[list[tuple[int, str]], str]:
     parts = re.split(r"([0-9]+)", name.lower())
     digits = [part.lstrip("0") for part in parts]
     return [(len(digits[i]), digits[i]) if i % 2 else (0, p) for i, p in enumerate(parts)], name
+
+
+def first_few(names: list[str], most: int = 10) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

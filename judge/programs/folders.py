@@ -59,6 +59,12 @@ def require_one_program(path: Path, overrides: Sequence[Language]) -> None:
         )
 
 
+def defines_main(family: str, text: bytes) -> bool | None:
+    """None if the language's programs need none."""
+    main = _MAIN.get(family)
+    return bool(re.search(main, re.sub(_COMMENTS, b"", text))) if main else None
+
+
 def _starts(folder: Path, overrides: Sequence[Language]) -> list[Path]:
     """The files that define `main`, and the scripts that no other file loads."""
     families = {
@@ -77,8 +83,8 @@ def _starts(folder: Path, overrides: Sequence[Language]) -> list[Path]:
     }
 
     def starts(file: Path) -> bool:
-        if main := _MAIN.get(families[file]):
-            return bool(re.search(main, re.sub(_COMMENTS, b"", texts[file])))
+        if (found := defines_main(families[file], texts[file])) is not None:
+            return found
         # A package is loaded as a whole, whichever of its modules are used.
         in_package = file.parent != folder and (file.parent / "__init__.py").is_file()
         return file.stem not in loaded and not in_package

@@ -79,6 +79,7 @@ class RunDocument(CommandDocument):
     memory_limit_kib: int
     solutions: list[SolutionDocument]
     objective: str | None
+    scores_claimed: bool
     interrupted: bool
     unread: list[str]
 
@@ -211,6 +212,7 @@ def run_document(result: RunResult, notes: Sequence[Note]) -> RunDocument:
         "memory_limit_kib": result.limits.memory // 1024,
         "solutions": solutions,
         "objective": board.objective if board else None,
+        "scores_claimed": bool(board and board.claimed),
         "interrupted": result.interrupted,
         "unread": result.caveats.sentences,
     }
@@ -226,7 +228,9 @@ def _cell(cell: Cell) -> dict[str, object]:
         "problem": cell.problem,
         "status": cell.status,
         "verdict": cell.verdict.value if cell.verdict else None,
-        "points": _points(cell.points),
+        "points": None if cell.points is None else _points(cell.points),
+        "outcome": cell.outcome.value,
+        "doubts": [doubt._asdict() for doubt in cell.doubts],
         "message": cell.message,
         "files": list(cell.files),
         "solution": solution,
@@ -238,9 +242,15 @@ def grade_document(result: GradeResult, notes: Sequence[Note]) -> dict[str, obje
         **document(None, not result.error, notes, result.error),
         "problems": list(result.problems),
         "people": [
-            {"name": row.person, "total": _points(row.total), "cells": list(map(_cell, row.cells))}
+            {
+                "name": row.person,
+                "total": None if row.total is None else _points(row.total),
+                "cells": list(map(_cell, row.cells)),
+                "unplaced": list(row.unplaced),
+            }
             for row in result.rows
         ],
+        "ownerless": list(result.ownerless),
         "tests_run": result.tests_run,
         "tests_reused": result.tests_reused,
     }

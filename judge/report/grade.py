@@ -6,12 +6,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from judge.model.outcome import Doubt
 from judge.model.text import printable
 from judge.model.units import count
 from judge.model.verdict import Verdict
 from judge.report.screen import badge, bold, dim, doubtful, table
 from judge.report.terminal import machines
-from judge.workflows.grade.result import Cell, GradeResult
+from judge.workflows.grade.result import Cell, GradeResult, PersonRow
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(
@@ -26,8 +27,12 @@ def _one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
-def _figure(points: float) -> str:
-    return f"{round(points, 2):.15g}"
+def figure(points: float | None) -> str:
+    return "-" if points is None else f"{round(points, 2):.15g}"
+
+
+def total(row: PersonRow) -> str:
+    return figure(row.total) + ("?" if row.doubts and row.total is not None else "")
 
 
 def _label(cell: Cell) -> str:
@@ -38,7 +43,7 @@ def _label(cell: Cell) -> str:
 
 def _column(cells: list[Cell]) -> list[str]:
     """Verdicts at the left, and points lined up after them."""
-    pairs = table([[_label(c), _figure(c.points)] for c in cells if c.verdict], right=[1])
+    pairs = table([[_label(c), figure(c.points)] for c in cells if c.verdict], right=[1])
     return [pairs.pop(0) if cell.verdict else _label(cell) for cell in cells]
 
 
@@ -46,7 +51,7 @@ def lines(result: GradeResult) -> Iterator[str]:
     columns = [_column(list(cells)) for cells in zip(*(row.cells for row in result.rows))]
     rows = [[dim(_one_line(title)) for title in ("person", *result.problems, "total")]]
     for row, *cells in zip(result.rows, *columns):
-        rows.append([_one_line(row.person), *cells, bold(_figure(row.total))])
+        rows.append([_one_line(row.person), *cells, bold(total(row))])
     yield from table(rows, right=[len(columns) + 1])
     yield ""
     if remarks := list(_remarks(result)):
@@ -64,12 +69,33 @@ def _remarks(result: GradeResult) -> Iterator[str]:
     alike: dict[tuple[str, str], dict[str, list[str]]] = {}
     for row in result.rows:
         for cell in row.cells:
-            if cell.message and cell.verdict in (None, Verdict.CE, Verdict.JE):
+            if cell.message and cell.verdict in (None, Verdict.CE, Verdict.JE) and not cell.doubts:
                 people = alike.setdefault((_label(cell), _gist(cell)), {})
                 people.setdefault(row.person, []).append(cell.problem)
     for (label, gist), people in alike.items():
-        whose = "; ".join(f"{person} ({', '.join(names)})" for person, names in people.items())
-        yield f"{label} {bold(_one_line(whose))}: {printable(gist)}"
+        yield f"{label} {_whose(people)}: {printable(gist)}"
+    for row in result.rows:
+        if row.unplaced:
+            files = _one_line(", ".join(row.unplaced))
+            yield f"{dim('not placed')} {bold(_one_line(row.person))}: {files}"
+    doubted: dict[Doubt, dict[str, list[str]]] = {}
+    for row in result.rows:
+        for cell in row.cells:
+            for doubt in cell.doubts:
+                doubted.setdefault(doubt, {}).setdefault(row.person, []).append(cell.problem)
+        if row.misgiving:
+            doubted[row.misgiving] = {row.person: []}
+    if result.misgiving:
+        doubted[result.misgiving] = {}
+    for doubt, people in doubted.items():
+        heading = doubtful("undecided") + (f" {_whose(people)}" if people else "")
+        yield f"{heading}: {printable(doubt.message)}"
+        yield f"  {printable(doubt.remedy)}"
+
+
+def _whose(people: dict[str, list[str]]) -> str:
+    each = (f"{who} ({', '.join(names)})" if names else who for who, names in people.items())
+    return bold(_one_line("; ".join(each)))
 
 
 def _gist(cell: Cell) -> str:
@@ -87,14 +113,18 @@ def _as_text(name: str) -> str:
 
 
 def as_csv(result: GradeResult) -> bytes:
-    def number(points: float) -> float:
+    def number(points: float | None) -> float | str:
+        if points is None:
+            return ""
         return int(points) if points == int(points) else points
 
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     titles = (f"{name} {part}" for name in result.problems for part in ("verdict", "points"))
-    writer.writerow(["person", *map(_as_text, titles), "total"])
+    has_doubts = any(row.doubts for row in result.rows)
+    writer.writerow(["person", *map(_as_text, titles), "total", *["doubts"] * has_doubts])
     for row in result.rows:
         values = (value for cell in row.cells for value in (cell.label, number(cell.points)))
-        writer.writerow([_as_text(row.person), *values, number(row.total)])
+        doubts = _as_text(" | ".join(f"{one.message}; {one.remedy}" for one in row.doubts))
+        writer.writerow([_as_text(row.person), *values, number(row.total), *[doubts] * has_doubts])
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses the encoding

@@ -10,6 +10,7 @@ from judge.model.units import show_score
 from judge.report.screen import bad, badge, bold, dim, doubtful, good, table
 
 _WORST_IN_A_TERMINAL = 3
+CLAIMED = "each score is the solution's own claim; to check the outputs, give --checker"
 
 
 class Entrant(NamedTuple):
@@ -54,6 +55,8 @@ def lines(result: RunResult) -> Iterator[str]:
         return
     yield ""
     yield from _totals(ran, f"{board.objective}imise")
+    if board.claimed:
+        yield doubtful(CLAIMED)
     if worst := _worst_tests(ran, board.best):
         yield ""
         yield from worst

@@ -154,6 +154,13 @@ def test_a_boj_checker_gets_the_output_last_also_when_exported(desk):
         ("atcoder", 0, b"Parse error: \nScore = 99\nScore = 0\n", b"", (False, None)),
         ("atcoder", 0, b"Score = 0\n", b"Out of range", (False, None)),
         ("atcoder", 1, b"", b"Score = 0\n", (False, None)),
+        ("atcoder", 0, b"823090\n", b"rectangle 3 does not contain point 3", (True, 823090)),
+        ("atcoder", 0, b"0\n", b"rectangles 1 and 2 overlap", (False, None)),
+        ("atcoder", 0, b"", b"[WA] the cell is outside", (False, None)),
+        ("atcoder", 0, b"", b"Your program has terminated unexpectedly", (False, None)),
+        ("atcoder", 0, b"", b"Score = 5\nNumber of wrong answers = 2", (True, 5)),
+        ("atcoder", 0, b"", b"Usage: vis <input> <output>", (True, None)),
+        ("testlib", 0, b"WA\nScore = 5", b"", (False, None)),
         ("atcoder", 101, b"", b"panicked", None),
         ("atcoder", 0, b"Score = 1e999", b"", None),
     ],
@@ -167,3 +174,69 @@ def test_scores(tmp_path, protocol, status, stdout, stderr, expected):
     else:
         decision = protocols.decide_with_score(*arguments)
         assert (decision.accepted, decision.score) == expected
+
+
+def exits_with_0(folder, stdout, stderr=b"", **source):
+    files = protocols.Files(folder, b"", b"")
+    return protocols.decide(Source(Path("c"), **source), Usage(stderr=stderr), stdout, files, None)
+
+
+@pytest.mark.parametrize("protocol", ["testlib", "boj"])
+@pytest.mark.parametrize(
+    ("stdout", "stderr", "share"),
+    [
+        (b"0.0\n", b"translate:wrong\n", 0),
+        (b"0\r\nthe sum differs\r\n", b"", 0),
+        (b"0.5\n", b"Output is partially correct", 0.5),
+        (b"1.0\n", b"well done", 1),
+        (b"100", b"", 1),
+        *((word, b"", 0) for word in (b"WA", b"Wrong Answer on line 3", b"NO\n", b"False")),
+        *((word, b"", 0) for word in (b"Incorrect: odd", b"OK\nWA\nOK", b"Verdict: WA", b"FAIL")),
+        (b"", b"wrong answer expected 3", 0),
+        *((word, b"", 1) for word in (b"", b"AC", b"OK, 3 numbers", b"YES", b"True", b"Correct!")),
+        (b"NO\n", b"ok answer is NO", 1),
+    ],
+)
+def test_a_printed_verdict_counts(tmp_path, protocol, stdout, stderr, share):
+    decision = exits_with_0(tmp_path, stdout, stderr, protocol=protocol)
+    assert (decision.accepted, decision.share, decision.unclear) == (share == 1, share, False)
+
+
+@pytest.mark.parametrize(
+    "stdout", [b"42", b"-1", b"0\n1\n", b"no errors", b"correct answer is 5", b"failed: 0", b"Nein"]
+)
+def test_other_words_are_unclear(tmp_path, stdout):
+    assert exits_with_0(tmp_path, stdout).unclear
+
+
+def test_a_printed_score_has_the_checkers_scale_and_must_agree_with_ok(tmp_path):
+    assert exits_with_0(tmp_path, b"40", points="percent").share == 0.4
+    with pytest.raises(protocols.Broken):
+        exits_with_0(tmp_path, b"0.5", b"ok but long")
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdicts"),
+    [
+        ("print(1.0 if right else 0.0)", ["AC", "WA"]),
+        ("print(right)", ["AC", "WA"]),
+        ("print('richtig' if right else 'falsch')", ["JE", "JE"]),
+        ("print('compared 1 number'); sys.exit(not right)", ["AC", "WA"]),
+        ("assert right", ["AC", "WA"]),
+        ("assert not sys.argv", ["JE", "JE"]),
+    ],
+)
+def test_a_checker_script_passes_no_wrong_output(desk, ending, verdicts):
+    checker = f"import sys\nright = int(open(sys.argv[2]).read()) == 6\n{ending}\n"
+    desk.files(TESTS | {"spj.py": checker, "wrong.py": "print(7)\n"})
+    words = ("--tests", "t", "--checker", "spj.py", "--json", "--no-diagnose")
+    results = [desk.judge("run", name, *words).solution for name in ("double.py", "wrong.py")]
+    assert [one["verdict"] for one in results] == verdicts, results
+    if ending == "assert right":
+        assert results[1]["tests"][0]["message"] == "failed at spj.py:3: assert right"
+
+
+def test_an_icpc_validators_reason_may_be_on_standard_output(desk):
+    desk.files(TESTS | {"v.sh": "echo the sum is odd; exit 43"})
+    words = ("--tests", "t", "--checker", "v.sh", "--protocol", "icpc")
+    assert "WA on 1: the sum is odd" in desk.judge("run", "double.py", *words).out

@@ -19,23 +19,26 @@ from judge.cli.sections import SectionedCommand
 def command(folder: str, problems: tuple[str, ...], **given: Any) -> None:
     """Judge a class: a table of people by problems.
 
-    Each solution is FOLDER/PERSON/PROBLEM.cpp, in any language and any case. The problems are
-    all those in problems.yaml, or the ones that you name. A later run judges only what has changed.
+    Each solution is FOLDER/PERSON/PROBLEM.cpp, in any language; FOLDER may also be a zip, or a
+    course site's download. The problems are all those in problems.yaml, or the ones that you name.
+    A later run judges only what has changed.
     """
     from pathlib import Path
 
     from judge.cli.invocation import invocation
 
     with invocation(given) as current:
-        from judge.model import files
-        from judge.report import documents, grade
+        from judge.report import documents, grade, report_files
         from judge.workflows.grade import table
 
-        result = table.grade(current.context, folder, problems, current.options, given["rejudge"])
+        reports = [Path(given[option]) for option in ("csv", "html") if given[option]]
+        result = table.grade(
+            current.context, folder, problems, current.options, given["rejudge"], reports
+        )
         current.conclude(True, result.error)
         current.show(grade.lines(result))
         if given["csv"]:
-            files.write(Path(given["csv"]), grade.as_csv(result))
+            report_files.write(Path(given["csv"]), "csv", grade.as_csv(result))
         current.write_reports(result)
         if current.json:
             current.emit(documents.grade_document(result, current.context.notes))

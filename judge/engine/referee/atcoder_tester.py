@@ -1,7 +1,8 @@
 """Runs AtCoder's `tester COMMAND < input > output` as an interactor on standard streams.
 
 A tester starts the solution itself, which would leave it unmeasured and unconfined. So its COMMAND
-only relays the dialogue, through two named pipes.
+only relays the dialogue, through two named pipes. One that does not start its COMMAND is tried as
+`tester INPUT COMMAND`, which is how the first contests' are called.
 """
 
 from judge.checking.protocols import Files
@@ -16,9 +17,16 @@ exec 3<&0
 cat <&3 >queries &
 cat replies 3<&- &
 last_reply=$!
-exec <"$input" >"$output" 3<&-
-"$@" sh -c ': >started; exec 3<&0; cat <&3 >replies & exec cat queries'
+exec 3<&- </dev/null >/dev/null
+relay=': >started; exec 3<&0; cat <&3 >replies & exec cat queries'
+"$@" sh -c "$relay" <"$input" >"$output" 2>said
 status=$?
+if [ ! -e started ]; then
+    "$@" "$input" sh -c "$relay" </dev/null >"$output" 2>said-again
+    status=$?
+    [ -e started ] && mv said-again said
+fi
+cat said >&2
 if [ ! -e started ]; then
     echo "it did not start the solution, whose command it gets as its arguments" >&2
     exit 2

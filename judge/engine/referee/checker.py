@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Callable
 
 from judge.checking import compare, protocols
-from judge.checking.decision import ACCEPT, Decision, from_return, from_returned_score, rejected
+from judge.checking.decision import (
+    ACCEPT,
+    Decision,
+    from_reject,
+    from_return,
+    from_returned_score,
+    rejected,
+)
 from judge.checking.reader import Reader, jury_reader
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.problem_programs import call, failure, input_reader, run
@@ -14,6 +22,8 @@ from judge.model.errors import ProblemError, Reject
 from judge.model.problem import Comparison, Test
 from judge.model.results import Execution
 from judge.programs.functions import Function
+
+_seen_to_reject: set[object] = set()  # the keys of checkers whose exit code has rejected an output
 
 
 class SharedFiles:
@@ -60,7 +70,7 @@ def check(
             if found:
                 decision = rejected(found.message)._replace(offsets=found.offsets)
         elif isinstance(checker.code, Function):
-            decision = _check_by_function(built, checker, input, output, answer)
+            decision = check_by_function(built, checker, input, Reader(output), answer)
         elif files:
             decision = _check_by_program(built, checker, test, output, files())
         else:
@@ -78,7 +88,8 @@ def require_score(built: BuiltProblem, decision: Decision) -> None:
     if not (built.objective and decision.accepted and decision.checked and decision.score is None):
         return
     program = built.custom_checker or built.interactor
-    assert program
+    if not program:
+        raise ProblemError("nothing gives this output a score: name a checker (--checker FILE)")
     remedy = "return it"
     if not isinstance(program.code, Function):
         remedy = "print a line such as 'Score = 123'"
@@ -88,11 +99,24 @@ def require_score(built: BuiltProblem, decision: Decision) -> None:
     raise ProblemError(f"{program} accepted an output but gave it no score: {remedy}{said}")
 
 
-def _check_by_function(
-    built: BuiltProblem, program: Program, input: bytes, output: bytes, answer: bytes | None
+def claimed(stderr: bytes) -> Decision:
+    """With an objective and nothing else to give a score, the solution's own word is taken."""
+    try:
+        score = protocols.stated_score(stderr)
+    except protocols.Broken as error:
+        return rejected(str(error))
+    if score is None:
+        raise ProblemError(
+            "nothing gives a score: name a checker (--checker FILE) or an interactor, or have the "
+            "solution print a line such as 'Score = 123' on standard error"
+        )
+    return Decision(True, "the score is its own claim", checked=False, score=score)
+
+
+def check_by_function(
+    built: BuiltProblem, program: Program, input: bytes, reader: Reader, answer: bytes | None
 ) -> Decision:
     assert isinstance(program.code, Function)
-    reader = Reader(output)
     label = "answer" if answer is not None else "answer (the test has none: name a reference)"
     readers = (input_reader(built, input), reader, jury_reader(answer or b"", label))
     try:
@@ -101,20 +125,53 @@ def _check_by_function(
         if decision.share:
             reader.end()
     except Reject as reason:
-        return rejected(str(reason))
+        return from_reject(reason)
     return decision
 
 
 def _check_by_program(
     built: BuiltProblem, program: Program, test: Test, output: bytes, files: protocols.Files
 ) -> Decision:
+    decision = decide(built, program, _run(built, program, test, output, files), files, test)
+    if decision.unclear and not test.vetted and program.key not in _seen_to_reject:
+        _require_exit_code(built, program, test, output, files, decision.message)
+    return decision
+
+
+def _require_exit_code(
+    built: BuiltProblem,
+    program: Program,
+    test: Test,
+    output: bytes,
+    files: protocols.Files,
+    said: str,
+) -> None:
+    """Unknown words beside exit code 0 are a remark only from a checker that has other codes."""
+    other_numbers = re.sub(rb"\d+", lambda number: number[0] + b"7", output)
+    for wrong in (b"", b"this is no answer\n", other_numbers, re.sub(rb"\d+", b"0", output)):
+        with contextlib.suppress(ProblemError):
+            execution = _run(built, program, test, wrong, files)
+            if (
+                execution.usage.status
+                and not decide(built, program, execution, files, test).accepted
+            ):
+                _seen_to_reject.add(program.key)
+                return
+    raise ProblemError(
+        f"{program} prints a verdict that cannot be read, and its exit code rejects nothing: have "
+        f"it exit with 1 to reject, or print OK, WA or a share from 0 to 1\n{said}"
+    )
+
+
+def _run(
+    built: BuiltProblem, program: Program, test: Test, output: bytes, files: protocols.Files
+) -> Execution:
     icpc = program.source.protocol == "icpc"
     if not icpc:
         files.output.write_bytes(output)
-    execution = run(
+    return run(
         built, program, files.arguments(program.source, test.checker_args), output if icpc else b""
     )
-    return decide(built, program, execution, files, test)
 
 
 def decide(

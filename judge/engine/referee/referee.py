@@ -7,14 +7,14 @@ import zlib
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 
-from judge.checking.decision import ACCEPT, UNCHECKED, Decision, rejected
+from judge.checking.decision import ACCEPT, UNCHECKED, Decision, from_reject
 from judge.checking.dialogue import Session
 from judge.checking.protocols import Files
 from judge.checking.reader import jury_reader
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.problem_programs import call, input_reader
-from judge.engine.referee.checker import SharedFiles, check, require_score, returned
+from judge.engine.referee.checker import SharedFiles, check, claimed, require_score, returned
 from judge.engine.verdict import Fault
 from judge.model.errors import ProblemError, Reject
 from judge.model.problem import Test
@@ -27,7 +27,7 @@ class Runs(ABC):
     def __init__(self, built: BuiltProblem, test: Test) -> None:
         self.built, self.test = built, test
         self.count = 0
-        self.output = b""  # of the last run
+        self.output = self.stderr = b""  # of the last run
         self.fault: Fault | None = None  # a broken limit or a crash, after which no run follows
         self.saw_end = False  # the interactor met the end of that run's output before it decided
 
@@ -52,6 +52,8 @@ def referee(
         decision = _passes(runs, input, answer, checks)
     ruling = verdict.settle(decision, runs.saw_end, runs.fault)
     if checks and isinstance(ruling, Decision):
+        if runs.built.scores_are_claimed:
+            return claimed(runs.stderr)
         require_score(runs.built, ruling)
     return ruling
 
@@ -113,7 +115,11 @@ def _interact(runs: Runs, interactor: Program, input: bytes, answer: bytes | Non
     except _NoMoreRuns:
         return ACCEPT  # the fault stands
     except Reject as reason:
-        return rejected(str(reason))
+        decision = from_reject(reason)
+        if decision.assertion and not runs.count:
+            raise ProblemError(
+                f"{interactor} crashed before it started the solution: {decision.message}"
+            ) from None
     if not runs.count and decision.accepted:
         raise ProblemError(
             f"{interactor} never started the solution; use 'with launch() as session:'"

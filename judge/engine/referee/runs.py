@@ -57,6 +57,7 @@ class ProcessRuns(Runs):
         if usage.stderr:
             usage = usage._replace(stderr=snapshot.with_own_paths(usage.stderr))
         self.usages.append(usage)
+        self.stderr = usage.stderr
         out_of_memory = self.solution.language.out_of_memory
         self.fault = self.fault or verdict.fault(usage, self.limits, out_of_memory, piped)
 

@@ -93,7 +93,8 @@ def _stray_answer(folder: Path, names: list[str], tests: tuple[Test, ...]) -> tu
     used = {test.answer for test in tests} | {test.input for test in tests}
     used |= {test.passed_over for test in tests}
     stems = {test.input.with_suffix("") for test in tests if isinstance(test.input, Path)}
-    for path in (folder / n for n in names if n.endswith((".ans", ".out")) and n != "a.out"):
+    answers = (name for name in names if name.lower().endswith((".ans", ".out")))
+    for path in (folder / name for name in answers if name != "a.out"):
         if path not in used and path.with_suffix("") not in stems:
             return (f"{shown(path)} has no input beside it, so it is left out",)
     return ()

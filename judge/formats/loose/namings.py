@@ -14,6 +14,8 @@ _WORDS = ("expected", "expected_output", "expected-output", "correct", "answer",
 # A solution may have left a file named "out" or "output", so those come last.
 _NAMINGS = (
     (r"\.in$", (*_ENDINGS, ".a", ".sol", ".ans.txt", ".out", ".out.txt"), ""),
+    (r"\.inp$", (*_ENDINGS, ".out"), ""),
+    (r"\.input$", (*_ENDINGS, ".answer", ".output"), ""),
     (r"\.in(?=\.[^./]+$)", (*_ENDINGS, ".out"), ""),
     (r"(?<![^/])I\.(?=\d+$)", ("O.",), ""),
     (r"(?<![^/])input(?=[^/a-z]*(\.txt)?$)", (*_WORDS, "output"), "input"),

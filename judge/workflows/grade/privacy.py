@@ -1,7 +1,7 @@
 """Keeps each person's program from everyone else's files, when it is built and when it runs."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from judge.model import files
@@ -19,6 +19,7 @@ from judge.workflows.problem.builds import BuildResult
 from judge.workflows.problem.hidden_files import hidden_files, without_hidden
 
 _PRECOMPILED = ("stdc++.h", "stdc++.h.gch", "adapter.o")  # the judge's, in its cache
+_RECORDS = (".html", ".htm", ".csv", ".json", ".xlsx", ".ods", ".zip")
 
 
 def _real(paths: Iterable[Path | str]) -> set[Path]:
@@ -28,6 +29,30 @@ def _real(paths: Iterable[Path | str]) -> set[Path]:
 def _inside(path: Path | str, places: set[Path]) -> bool:
     real = Path(os.path.realpath(path))
     return not places.isdisjoint((real, *real.parents))
+
+
+def _places(person: Person) -> set[Path]:
+    """A loose file that is a link does not make its target theirs."""
+    originals = (path for path in person.originals if path.is_dir() or not path.is_symlink())
+    return _real([person.folder, *originals])
+
+
+def _records(folders: Iterable[Path], skipped: set[Path]) -> Iterator[Path]:
+    """What may be an earlier report or a download, in these folders or one level down."""
+    for top in _real(folders):
+        if top.parent == top or _inside(top, skipped):
+            continue
+        inner = (path for path in _listed(top) if not path.name.startswith("."))
+        for path in (path for one in (top, *inner) if one not in skipped for path in _listed(one)):
+            if path.suffix.lower() in _RECORDS and path.name != "package.json":
+                yield path
+
+
+def _listed(folder: Path) -> list[Path]:
+    try:
+        return list(folder.iterdir())
+    except OSError:
+        return []
 
 
 def _with_all_files(person: Person, code: Executable) -> Executable:
@@ -44,7 +69,8 @@ def _with_all_files(person: Person, code: Executable) -> Executable:
 
 
 class Privacy:
-    """For one problem. `handed_in` are everyone's solutions to every problem."""
+    """For one problem. `handed_in` are everyone's solutions to every problem, and `reports`
+    are those that this command will write."""
 
     def __init__(
         self,
@@ -53,9 +79,10 @@ class Privacy:
         folder: Path,
         people: Sequence[Person],
         handed_in: Iterable[Path],
+        reports: Iterable[Path],
     ) -> None:
         self._context = context
-        self._folders = _real(person.folder for person in people)
+        self._folders = {place for person in people for place in _places(person)}
         # A solution may be a link to a file that is kept somewhere else.
         self._handed_in = self._folders | _real(handed_in)
         self._jury = _real(jury_files(problem))
@@ -67,7 +94,9 @@ class Privacy:
         sources = _real(solution.source.path for solution in problem.solutions)
         sources |= _real([problem.reference.path] if problem.reference else [])
         elsewhere = {path for path in self._handed_in if not _inside(path, top)}
-        sealed = usual.sealed | set(map(str, top | elsewhere | sources))
+        near = (Path.cwd(), folder.parent, problem.home)
+        self._records = _real([*reports, *_records(near, top)])
+        sealed = usual.sealed | set(map(str, top | elsewhere | sources | self._records))
         self.hidden = Hidden(usual.private, sealed)
 
     def hidden_from(self, solution: Path) -> Hidden:
@@ -75,7 +104,7 @@ class Privacy:
         return self.hidden._replace(sealed=self.hidden.sealed - {os.path.realpath(solution)})
 
     def links_to_another(self, person: Person, path: Path) -> bool:
-        return _inside(path, self._folders) and not _inside(path, _real([person.folder]))
+        return _inside(path, self._folders) and not _inside(path, _places(person))
 
     def applied(self, person: Person, code: Executable) -> BuildResult:
         """Compilers are not confined, so a build is refused afterwards, for what it has read."""
@@ -100,4 +129,4 @@ class Privacy:
         if _inside(path, self._handed_in) or _inside(path, self._jury):
             return True
         for_all = _inside(path, self._for_all) or os.path.basename(path) in _PRECOMPILED
-        return _inside(path, self._cache) and not for_all
+        return _inside(path, self._cache | self._records) and not for_all

@@ -1,29 +1,27 @@
 """Fills the table: finds the files, prepares the problems, and has the solutions judged."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.formats.yaml import location
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
+from judge.model.outcome import Doubt
 from judge.model.problem import Problem, Solution, Source
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs import languages
 from judge.programs.executable import BuildRequest
 from judge.workflows.context import Context
+from judge.workflows.grade.cells import judged_cell, row, skipped_cell, with_own_names
 from judge.workflows.grade.judging import Grading, ReadyProblem, Submission
 from judge.workflows.grade.memory import ResultMemory
-from judge.workflows.grade.people import (
-    Person,
-    holds_problems,
-    loose_sources,
-    people_in,
-    problems_named,
-)
+from judge.workflows.grade.naming import ProblemNames
+from judge.workflows.grade.people import Person, roster
+from judge.workflows.grade.placement import Placed, place
 from judge.workflows.grade.privacy import Privacy
-from judge.workflows.grade.result import Cell, GradeResult, PersonRow
+from judge.workflows.grade.result import Cell, GradeResult
 from judge.workflows.grade.scores import with_standings
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem import target
@@ -35,33 +33,50 @@ from judge.workflows.problem.options import Options, existing
 from judge.workflows.problem.prepare import needed_roles, prepare, require_interactor
 from judge.workflows.problem.time_limit import with_time_limit
 
-_STRAYS_NAMED = 5
-
 
 def grade(
-    context: Context, word: str, chosen: Sequence[str], options: Options, rejudge: bool = False
+    context: Context,
+    word: str,
+    chosen: Sequence[str],
+    options: Options,
+    rejudge: bool = False,
+    reports: Sequence[Path] = (),
 ) -> GradeResult:
-    """`word` is the folder, and `chosen` are the problems if not all are wanted."""
+    """`word` is the folder or zip, and `chosen` are the problems if not all are wanted. Solutions
+    cannot read the `reports`."""
     folder = existing(word)
-    people, problems, names = _people_and_problems(context, folder, chosen, options)
-    files = {(p.name, one.name): p.files_for(one, names) for p in people for one in problems}
-    handed_in = [path for paths in files.values() for path in paths]
-    if not handed_in:
+    config = options.config or location.nearest_workspace(folder) or location.nearest_workspace()
+    problems, names = _problems(context, chosen, options._replace(config=config))
+    people, ownerless = roster(context, folder, problems, names)
+    placements = {person.name: place(person, problems, names, folder.stem) for person in people}
+    if not config and not chosen:  # the bundled problems count only if a file names one
+        named = {n for one in placements.values() for n, it in one.placed.items() if not it.guess}
+        problems = [problem for problem in problems if problem.name in named]
+    if not problems:
         raise ConfigError(
-            f"no file in {shown(folder)} is named for a problem; lay them out as "
+            "there are no problems to grade: list them in a problems.yaml at or above "
+            f"{shown(folder)}, or name packages after the folder"
+        )
+    if not people:
+        found = f", and no owner for {', '.join(ownerless)}" if ownerless else ""
+        raise ConfigError(
+            f"there is no person in {shown(folder)}{found}; lay them out as "
             f"{shown(folder / 'PERSON' / problems[0].name)}.cpp"
         )
+    handed_in = [p for one in placements.values() for it in one.placed.values() for p in it.paths]
     cells: dict[tuple[str, str], Cell] = {}
-    submissions, columns = [], []
+    submissions: list[Submission] = []
+    columns = []
     for problem in problems:
-        privacy = Privacy(context, problem, folder, people, handed_in)
-        requests = {}
+        privacy = Privacy(context, problem, folder, people, handed_in, reports)
+        requests = []
         for person in people:
-            found = _request(problem, person, files[person.name, problem.name], names, privacy)
-            if isinstance(found, Cell):
-                cells[person.name, problem.name] = found
+            placed = placements[person.name].placed.get(problem.name)
+            request = _request(problem, person, placed, privacy)
+            if isinstance(request, Cell):
+                cells[person.name, problem.name] = request
             else:
-                requests[person] = found
+                requests.append((person, *request))
         if not requests:
             continue
         try:
@@ -69,100 +84,86 @@ def grade(
         except ConfigError as error:
             raise ConfigError(f"problem {problem.name}: {error}") from None
         except ProblemError as error:
-            for person, request in requests.items():
-                path = shown(request.source.path)
-                broken = SolutionResult(path, Verdict.JE, False, message=str(error))
-                cells[person.name, problem.name] = _cell(problem, broken)
+            for person, solution, _ in requests:
+                broken = SolutionResult(solution.name, Verdict.JE, False, message=str(error))
+                cell = Cell(problem.name, "judged", (solution.name,), str(error), broken)
+                cells[person.name, problem.name] = cell
             continue
         columns.append(column)
-        for person, request in requests.items():
-            solution = Solution(Source(request.source.path))
-            submissions.append(Submission(person, column, solution, request))
+        submissions += (Submission(who, column, one, build) for who, one, build in requests)
     grading = Grading(context, submissions, rejudge)
     for (person, column, *_), result in zip(submissions, grading.results()):
-        cells[person.name, column.problem.name] = _cell(column.problem, result)
+        placed = placements[person.name].placed[column.problem.name]
+        cells[person.name, column.problem.name] = judged_cell(column, person, placed, result)
     for column in columns:
         if objective := column.problem.objective:
             places = [(person.name, column.problem.name) for person in people]
-            scored = with_standings(objective, column.tests, [cells[place] for place in places])
+            scored = with_standings(objective, column.tests, [cells[one] for one in places])
             cells.update(zip(places, scored))
+    rows = (
+        row(person, placements[person.name], [cells[person.name, one.name] for one in problems])
+        for person in people
+    )
     return GradeResult(
         shown(folder),
         tuple(problem.name for problem in problems),
-        tuple(
-            PersonRow(person.name, tuple(cells[person.name, one.name] for one in problems))
-            for person in people
-        ),
+        tuple(rows),
         tests_run=grading.tests_run,
         tests_reused=grading.tests_reused,
+        ownerless=tuple(ownerless),
     )
 
 
-def _people_and_problems(
-    context: Context, folder: Path, chosen: Sequence[str], options: Options
-) -> tuple[list[Person], list[Problem], list[str]]:
-    """Also the names of all the problems that a file may be for, chosen or not."""
-    unreadable: list[OSError] = []
-    people = people_in(folder, unreadable)
-    for error in unreadable:
-        context.warn(f"cannot read {shown(error.filename)}: {error.strerror}")
-    config = options.config or location.nearest_workspace(folder) or location.nearest_workspace()
-    names = list(target.workspaces(config)[0].entries)
-    if not config and not chosen:
-        names = [n for n in names if any(problems_named(f, [n]) for p in people for f in p.files)]
+def _problems(
+    context: Context, chosen: Sequence[str], options: Options
+) -> tuple[list[Problem], ProblemNames]:
+    """Those to grade, and the names of all that a file may be for."""
+    listed = list(target.workspaces(options.config)[0].entries)
     problems = {}
-    for word in chosen or names:
-        found = target.resolve(context, [word], options._replace(config=config))
+    for word in chosen or listed:
+        found = target.resolve(context, [word], options)
         if not found.named:
             raise ConfigError(f"{word} is not a problem; 'judge list' shows them")
         problems[found.problem.name] = found.problem
-    if not problems:
-        raise ConfigError(
-            "there are no problems to grade: list them in a problems.yaml at or above "
-            f"{shown(folder)}, or name packages after the folder"
-        )
-    graded = list(problems.values())
-    if unclaimed := loose_sources(folder, graded):
-        listed = ", ".join(map(shown, unclaimed[:_STRAYS_NAMED]))
-        context.warn(f"not graded, as they are in no person's folder: {listed}")
-    if others := [person for person in people if holds_problems(person.folder, graded)]:
-        listed = ", ".join(person.name for person in others)
-        context.note(f"left out, for holding the problems' own files: {listed}")
-    return [person for person in people if person not in others], graded, [*{*names, *problems}]
+    titles = dict.fromkeys(listed if options.config else (), "")
+    titles |= {name: problem.title for name, problem in problems.items()}
+    return list(problems.values()), ProblemNames(titles)
 
 
 def _request(
-    problem: Problem, person: Person, paths: list[Path], names: Collection[str], privacy: Privacy
-) -> BuildRequest | Cell:
+    problem: Problem, person: Person, placed: Placed | None, privacy: Privacy
+) -> tuple[Solution, BuildRequest] | Cell:
     """What to build, or the cell that says why there is nothing."""
-    files = tuple(map(shown, paths))
-    if not paths:
-        strays = [shown(path) for path in person.strays(problem, names)][:_STRAYS_NAMED]
-        message = f"named for no problem: {', '.join(strays)}" if strays else ""
-        return Cell(problem.name, "missing", message=message)
-    if len(paths) > 1:
-        return Cell(problem.name, "ambiguous", files, f"keep one of {', '.join(files)}")
-    (path,) = paths
+    if not placed:
+        return Cell(problem.name, "missing")
+    files = tuple(person.files[path] for path in placed.paths)
+    if len(files) > 1:
+        remedy = f"keep one of {', '.join(files)}"
+        doubt = Doubt("incomplete", "several files are for it", remedy)
+        return Cell(problem.name, "ambiguous", files, remedy, misgiving=doubt)
+    (path,), (label,) = placed.paths, files
     if not os.path.isfile(path):
-        reason = f"{shown(path)} is not a file that can be read"
-    elif privacy.links_to_another(person, path):
-        reason = f"{shown(path)} is a link to {shown(os.path.realpath(path))}"
-    elif not languages.by_extension(path, problem.languages):
-        reason = (
-            f"{shown(path)} is in no known language; add one under 'languages' in problems.yaml"
-        )
-    else:
-        try:
-            return solution_request(problem, Solution(Source(path)))
-        except ConfigError as error:
-            reason = str(error)
-    return Cell(problem.name, "skipped", files, reason)
+        return skipped_cell(problem, label, f"{label} is not a file that can be read")
+    for part in (path, *placed.linked):
+        if privacy.links_to_another(person, part):
+            reason = f"{person.files[part]} is a link to {shown(os.path.realpath(part))}"
+            return Cell(problem.name, "skipped", files, reason)
+    if not languages.by_extension(path, problem.languages):
+        reason = f"{label} is in no known language; add one under 'languages' in problems.yaml"
+        return skipped_cell(problem, label, reason)
+    solution = Solution(Source(path, extras=placed.linked), label=label)
+    try:
+        return solution, solution_request(problem, solution)
+    except ConfigError as error:
+        return skipped_cell(problem, label, with_own_names(person, str(error)))
 
 
 def _column(context: Context, problem: Problem, options: Options, privacy: Privacy) -> ReadyProblem:
     require_interactor(problem)
     prepared = prepare(context, problem, (), options, needed_roles(problem), spare_reference=True)
-    test_set = TestSet(context, problem, prepared, options.seed)
+    if prepared.built.scores_are_claimed:
+        raise ConfigError("it has an objective, but nothing gives a score: name its checker")
+    test_set = TestSet(context, problem, prepared, options.seed, complete=True)
     test_set.require_answers()
     built = prepared.built._replace(hidden=privacy.hidden if confines(context, options) else None)
     built = with_time_limit(context, problem, built, problem.tests)
@@ -177,12 +178,3 @@ def _column(context: Context, problem: Problem, options: Options, privacy: Priva
         privacy=privacy,
         memory=ResultMemory(context.cache, built, test_set.tests),
     )
-
-
-def _cell(problem: Problem, result: SolutionResult) -> Cell:
-    if result.verdict is None:
-        return Cell(problem.name, "skipped", (result.path,), result.message)
-    message, failure = result.message, result.first_failure
-    if failure and result.verdict != Verdict.JE:
-        message = f"test {failure.name}: {failure.message}"
-    return Cell(problem.name, "judged", (result.path,), message, result)

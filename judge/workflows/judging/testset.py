@@ -11,6 +11,7 @@ from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
 from judge.model.problem import Problem, Test
 from judge.model.results import FilterCounts
+from judge.model.text import first_few
 from judge.model.units import count, show_size
 from judge.workflows.context import Context
 from judge.workflows.judging.test_plan import Job, all_tests
@@ -41,8 +42,11 @@ class TestSet:
         names: Sequence[str] = (),
         subtasks: Sequence[str] = (),
         answers: bool = False,
+        complete: bool = False,
     ) -> None:
-        """`names` and `subtasks` pick some tests. `answers` wants them even if no checker does."""
+        """`names` and `subtasks` pick some tests. `answers` wants them even if no checker does.
+        If they must be `complete`, it is an error that the reference cannot give one."""
+        self._complete = complete
         self.context, self.built = context, prepared.built
         self._reference_error = prepared.reference_error
         self._names, self._subtasks, self._planned = names, subtasks, bool(problem.plan)
@@ -213,6 +217,12 @@ class TestSet:
         )
         if self._budget.only_out_of_memory:
             limit = show_size(self.built.program_limits.memory)
+        if self._complete:
+            names = first_few([test.name for test in unanswered])
+            raise ProblemError(
+                f"{trouble} ({limit}), so there is no answer to {names}; raise that limit, name a "
+                "faster reference, or store the answers"
+            )
         picked = self._names or self._subtasks
         own = [test for test in self.tests if picked or not (test.sample or test.saved)]
         if own and all(test.answer is None for test in own) and not hurried:

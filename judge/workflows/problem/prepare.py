@@ -107,7 +107,8 @@ def prepare(
         WorkerRunner(),
         problem.limits,
         problem.program_time,
-        checkers=tuple(filter(None, checkers)) or (() if problem.interactor else (Comparison(),)),
+        checkers=tuple(filter(None, checkers))
+        or (() if problem.interactor or problem.objective else (Comparison(),)),
         interactor=ready.get(("interactor", problem.interactor)),
         objective=problem.objective,
         passes=_passes(problem),
@@ -177,7 +178,7 @@ def require_interactor(problem: Problem) -> None:
 
 def _require_scorer(context: Context, problem: Problem) -> None:
     scorers = [one for one in (*problem.checkers, problem.interactor) if isinstance(one, Source)]
-    if problem.objective and not scorers:
+    if problem.objective and problem.checkers and not scorers:
         raise ConfigError(
             f"{problem.name} has an objective, but nothing gives a score: name a checker "
             "(--checker FILE) or an interactor"

@@ -26,6 +26,7 @@ class ScoredRun:
         self.context, self.runs, self.objective = context, runs, problem.objective
         scorers = [one for one in (built.interactor, *built.checkers) if isinstance(one, Program)]
         self._answers_count = any(one.takes_answer for one in scorers)
+        self._claimed, self._home = built.scores_are_claimed, problem.home
         self._path = best_scores.path_for(problem.home, self.objective, _scorer_key(scorers))
         self._remembered = self._read()  # by key, as they were before this run
         self._stored = dict(self._remembered)
@@ -52,16 +53,17 @@ class ScoredRun:
         if result.error:
             return result
         unchecked = {t.name for one in result.solutions for t in one.tests if not t.checked}
-        compared = self._keys.keys() - unchecked
+        compared = self._keys.keys() - (set() if self._claimed else unchecked)
         scores = [
             {test.name: test.score for test in solution.tests if test.name in compared}
             for solution in result.solutions
         ]
         known = self._remembered
         remembered = {name: known[key] for name, key in self._keys.items() if key in known}
-        if not known:
+        if not known and not self._claimed:
             self._tell_of_another_scorer(set(self._keys.values()))
-        return result._replace(scoreboard=standings.scoreboard(self.objective, scores, remembered))
+        board = standings.scoreboard(self.objective, scores, remembered)
+        return result._replace(scoreboard=board._replace(claimed=self._claimed))
 
     def _key(self, test: Test) -> str:
         answer = test.read_answer() if self._answers_count else None
@@ -108,7 +110,8 @@ class ScoredRun:
             self._stored |= {one.key: one.score for one in better}
 
     def _tell_of_another_scorer(self, keys: set[str]) -> None:
-        for path in best_scores.others(self._path):
+        claims = best_scores.path_for(self._home, self.objective, _scorer_key([]))
+        for path in (path for path in best_scores.others(self._path) if path != claims):
             with contextlib.suppress(ConfigError):
                 if any(one.key in keys for one in best_scores.read(path).scores):
                     self.context.warn(

@@ -37,6 +37,9 @@ def pairs(found):
         ("input/input{:02}.txt", "output/output{:02}.txt"),
         ("in{}", "out{}"),
         ("A.{}.IN", "A.{}.OUT"),
+        ("{:02}/SUM.INP", "{:02}/SUM.OUT"),
+        ("Test{}/sum.inp", "Test{}/Sum.Out"),
+        ("{}.input", "{}.output"),
     ],
 )
 def test_every_naming_is_read_in_natural_order(desk, cache, input, answer, packed):

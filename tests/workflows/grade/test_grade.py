@@ -6,9 +6,13 @@ import re
 import pytest
 from support import needs
 
+from judge.model import results
 from judge.model.errors import ConfigError
+from judge.model.outcome import Doubt
+from judge.model.verdict import Verdict
 from judge.process import confine
-from judge.report.grade import as_csv
+from judge.report import documents, html
+from judge.report.grade import as_csv, lines
 from judge.workflows.events import Progress
 from judge.workflows.grade.result import Cell, GradeResult, PersonRow
 from judge.workflows.grade.table import grade
@@ -54,25 +58,28 @@ def test_the_table_in_every_form(desk):
             "class/cy/sum.sh": SUM,
             "class/cy/sum.py": "",
             "class/cy/task2.sh": ECHO,
+            "class/cy/notes.sh": "true",
             "class/di/sum.py": "def (",
             "class/di/echo.py": "#!/usr/bin/python2\nprint 7",
             "class/.git/sum.sh": SUM,
         }
     )
     result = desk.judge("grade", "class", "--csv", "marks.csv", "--html", "marks.html")
-    assert result.code == 0, result
+    assert result.code in (0, 4), result
     rows = [
         ["<b>ob", "WA", "30", "skipped", "0", "30"],
         ["ann", "AC", "100", "AC", "100", "200"],
-        ["cy", "ambiguous", "0", "missing", "0", "0"],
+        ["cy", "ambiguous", "0", "AC", "100", "100"],
         ["di", "CE", "0", "skipped", "0", "0"],
     ]
-    assert list(csv.reader(io.StringIO((desk.path / "marks.csv").read_text("utf-8-sig")))) == [
+    sheet = list(csv.reader(io.StringIO((desk.path / "marks.csv").read_text("utf-8-sig"))))
+    assert [bool(row.pop()) for row in sheet] == [True, True, False, True, True]
+    assert sheet == [
         ["person", "sum verdict", "sum points", "echo verdict", "echo points", "total"],
         *rows,
     ]
-    assert re.search(r"(?m)^<b>ob +WA +30 +skipped +30$", result.out)
-    for remark in ("echo.pas is in no known", "keep one of", "task2.sh", "SyntaxError", "Python 2"):
+    assert re.search(r"(?m)^<b>ob +WA +30 +skipped +30\?$", result.out)
+    for remark in ("echo.pas is in no known", "keep one of", "notes.sh", "SyntaxError", "Python 2"):
         assert remark in result.out
 
     page = (desk.path / "marks.html").read_text()
@@ -85,7 +92,7 @@ def test_the_table_in_every_form(desk):
 
     document = desk.judge("grade", "class", "--json").json
     assert (document["problems"], document["tests_run"]) == (["sum", "echo"], 0)
-    assert [person["total"] for person in document["people"]] == [30, 200, 0, 0]
+    assert [person["total"] for person in document["people"]] == [30, 200, 100, 0]
     cell = document["people"][0]["cells"][0]
     assert (cell["status"], cell["verdict"], cell["points"]) == ("judged", "WA", 30)
     assert [test["verdict"] for test in cell["solution"]["tests"]] == ["AC", "WA"]
@@ -337,4 +344,60 @@ def test_a_script_may_open_its_own_files_by_any_name(desk, context):
 
 def test_a_file_in_no_persons_folder_is_named(desk):
     desk.files({"class/ann/echo.sh": ECHO, "class/carl_echo.py": "", "class/list.txt": ""})
-    assert "in no person's folder: class/carl_echo.py\n" in desk.judge("grade", "class").err
+    assert "in no person's folder: class/carl_echo.py\n" in desk.judge("grade", "class").out
+
+
+def test_no_mark_until_the_reference_has_answered_every_test(desk):
+    desk.files(
+        {
+            "problems.yaml": "problems: {echo: {tests: t, reference: slow.sh, program_time_limit: 1s}}",
+            "slow.sh": "read a; while ((a > 9 && SECONDS < 30)); do :; done; echo $a",
+            "t/small.in": "7",
+            "t/large.in": "7" * 9 + " " * 999,
+            "class/ann/echo.sh": ECHO,
+        }
+    )
+    result = desk.judge("grade", "class", "--json", "--csv", "marks.csv")
+    assert result.code == 3 and "there is no answer to large;" in result.json["error"], result
+    (ann,) = result.json["people"]
+    assert (ann["total"], ann["cells"][0]["points"]) == (None, None)
+    assert '"ann","JE","",""' in (desk.path / "marks.csv").read_text()
+
+
+def test_a_test_with_no_answer_leaves_open_only_what_it_could_change(desk, context):
+    (desk.path / "data/1.ans").unlink()
+    desk.files({"class/ann/sum.sh": SUM, "class/bob/sum.sh": SMALL_SUM})
+    result = graded(context, "sum")
+    assert (labels(result), result.outcome) == ({"ann": ["AC?"], "bob": ["WA?"]}, "undecided")
+    desk.write("problems.yaml", "problems: {sum: {tests: data}}")
+    assert [row.total for row in graded(context).rows] == [None, 0]
+
+
+def test_a_doubtful_failure_is_undecided_in_every_form():
+    doubt = Doubt("comparison", "only the case differs", "name a comparison")
+    doubtful = results.TestResult("1", Verdict.WA, doubt=doubt)
+
+    def row(person, *tests):
+        solution = results.SolutionResult("p.py", Verdict.WA, False, tests=tests, time_limit=1)
+        return PersonRow(person, (Cell("p", "judged", ("p.py",), "test 1", solution),))
+
+    rows = row("ann", doubtful), row("bob", doubtful, results.TestResult("2", Verdict.WA))
+    result = GradeResult("class", ("p",), rows, 0, 0)
+    assert (result.outcome, result._replace(rows=rows[1:]).outcome) == ("undecided", "passed")
+    assert result.doubts == (doubt._replace(message="ann: p: only the case differs"),)
+    text = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(lines(result)))
+    assert re.search(r"ann +WA\? +- +-\nbob +WA +0 +0\n", text)
+    assert "undecided ann (p): only the case differs\n  name a comparison" in text
+    assert '"ann","WA?","","","p: only the case differs; name a' in as_csv(result).decode()
+    assert "Undecided: only the case differs" in html.render(result).decode()
+    cells = [one["cells"][0] for one in documents.grade_document(result, [])["people"]]
+    assert [(cell["outcome"], cell["points"], cell["doubts"]) for cell in cells] == [
+        ("undecided", None, [doubt._asdict()]),
+        ("failed", 0, []),
+    ]
+
+
+def test_a_students_own_claim_is_no_score(desk, context):
+    desk.files(SCORED | {"problems.yaml": "problems: {pick: {objective: max, tests: picks}}"})
+    with pytest.raises(ConfigError, match=r"problem pick: .* nothing gives a score"):
+        graded(context)

@@ -32,6 +32,8 @@ TESTER = """
         print("bye", file=solution.stdin, flush=True)
         print("Score =", int(pick), file=sys.stderr)
 """
+TESTER_WITH_INPUT = TESTER.replace("input()", "open(sys.argv[1]).read()").replace("[1:]", "[2:]")
+TESTER_WITH_NO_ZERO = TESTER.replace('"Too large", "Score = 0"', '"[WA] too large"')
 LOOSE = ("--tests", "in", "--objective", "max", "--no-diagnose", "--json")
 
 
@@ -174,7 +176,13 @@ def test_time_outs_skip_no_test(desk):
     ("options", "program"),
     [
         ("--checker x.sh --protocol atcoder", VIS),
+        (
+            "--checker x.sh --protocol atcoder",
+            VIS.replace("Score = ", "").replace('e";', 'e" >&2;'),
+        ),
         ("--interactor x.py --protocol atcoder", TESTER),
+        ("--interactor x.py --protocol atcoder", TESTER_WITH_INPUT),
+        ("--interactor x.py --protocol atcoder", TESTER_WITH_NO_ZERO),
         (
             "--checker x.sh --protocol icpc",
             "read most <$1; read pick; [ $pick -le $most ] || exit 43; echo $pick >$3/score.txt; exit 42",
@@ -188,7 +196,16 @@ def test_time_outs_skip_no_test(desk):
             "def interact(input, launch):\n with launch() as run:\n  run.send(most := input.int())\n  pick = run.int(0, most)\n  run.send('bye')\n return pick",
         ),
     ],
-    ids=["vis", "tester", "score.txt", "an interactor's line", "an interact function"],
+    ids=[
+        "vis",
+        "a bare number",
+        "tester",
+        "tester INPUT",
+        "[WA]",
+        "score.txt",
+        "an interactor's line",
+        "an interact function",
+    ],
 )
 def test_each_way_to_give_a_score(desk, options, program):
     desk.write(options.split()[1], program)
@@ -250,3 +267,19 @@ def test_a_rejected_output_for_an_input_that_looks_like_several_cases(desk):
     desk.write("score.py", CHECK.replace("input.int()", "input.ints(2)[0]"))
     result = desk.judge("run", "pick", "big.sh", "--tests", "pairs")
     assert (result.code, "big.sh: WA on 1" in result.out) == (1, True), result
+
+
+def test_with_no_checker_a_solution_claims_its_own_score(desk):
+    desk.write("says.sh", 'read n; echo 1; echo "Score = 1" >&2; echo "Score = $n" >&2')
+    result = desk.judge("run", "says.sh", *LOOSE)
+    assert (result.code, result.solution["score"], result.json["scores_claimed"]) == (0, 440, True)
+    assert result.solution["tests_unchecked"] == 2
+    shown = desk.judge("run", "says.sh", *LOOSE[:-1], "--html", "page.html")
+    assert re.search(r"says.sh +440 ", shown.out) and "the solution's own claim" in shown.out
+    assert "own claim; to check" in (desk.path / "page.html").read_text()
+
+    checked = desk.judge("run", "says.sh", *LOOSE, "--checker", "score.py")
+    assert (checked.solution["relative"], checked.json["scores_claimed"]) == (1, False)
+    assert checked.json["warnings"] == []
+    silent = desk.judge("run", "all.sh", *LOOSE)
+    assert silent.code == 3 and "'Score = 123' on standard error" in silent.out

@@ -36,7 +36,7 @@ def failed_assertion(place: str, code: str, reason: str) -> Decision:
     return rejected(f"{reason} ({failure})" if reason else failure)._replace(assertion=place)
 
 
-class FailedAssertion(Reject):
+class AssertionReject(Reject):
     """In a `check` or `interact` function."""
 
     def __init__(self, decision: Decision) -> None:
@@ -45,7 +45,7 @@ class FailedAssertion(Reject):
 
 
 def from_reject(reason: Reject) -> Decision:
-    return reason.decision if isinstance(reason, FailedAssertion) else rejected(str(reason))
+    return reason.decision if isinstance(reason, AssertionReject) else rejected(str(reason))
 
 
 def brief(message: str | bytes) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judge.checking.decision import FailedAssertion, brief, failed_assertion
+from judge.checking.decision import AssertionReject, brief, failed_assertion
 from judge.checking.reader import BadJuryData, Reader, jury_reader
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
@@ -51,7 +51,7 @@ def call(program: Program, seconds: float, *args: Any, **named: Any) -> Any:
         if isinstance(error, AssertionError) and program.role in ("checker", "interactor") and own:
             line = own[-1].line or ""
             decision = failed_assertion(place.removeprefix(" at "), line, str(error))
-            raise FailedAssertion(decision) from None
+            raise AssertionReject(decision) from None
         meant_to_reject = isinstance(error, (AssertionError, SystemExit))
         hint = ""
         if meant_to_reject and program.role != "generator":

@@ -154,7 +154,7 @@ def test_what_cannot_be_placed_is_named_with_its_owner(desk, context):
             "class/bob.rar": "Rar!",
             "class/cy.zip": "not a zip",
             "class/di/code.docx": "",
-            "class/ed/test_sum.sh": "",
+            "class/ed/test_sum.sh": SUM,
         }
     )
     result = graded(context)
@@ -167,7 +167,7 @@ def test_what_cannot_be_placed_is_named_with_its_owner(desk, context):
 
 
 def test_a_file_left_over_beside_a_full_row_is_only_listed(desk, context):
-    desk.files({"class/ann/sum.sh": SUM, "class/ann/scratch.sh": "", "class/ann/echo.sh": ECHO})
+    desk.files({"class/ann/sum.sh": SUM, "class/ann/scratch.sh": WRONG, "class/ann/echo.sh": ECHO})
     result = graded(context, "sum")
     assert (result.outcome, result.rows[0].unplaced) == ("passed", ("class/ann/scratch.sh",))
 

@@ -5,6 +5,7 @@ import json
 import math
 import operator
 import os
+import re
 import shutil
 import signal
 import socket
@@ -410,3 +411,31 @@ def test_only_a_cluster_needs_dask(desk):
     result = desk.judge("run", "double", "right.py", "--cluster", "local")
     assert result.code == 2
     assert "pip install '.[cluster]'" in result.err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has all of 127.0.0.0/8")
+def test_the_manuals_commands_open_only_the_ports_that_it_names(tmp_path):
+    page = (ROOT / "docs" / "cluster.md").read_text().replace("\\\n", "")
+    hosts = {"8786": "127.0.0.11", "8788": "127.0.0.12", "8789": "127.0.0.12"}
+    page, expected = page.replace("10.0.0.", "127.0.0.1"), set()
+    with contextlib.ExitStack() as stack:
+        for port, host in hosts.items():
+            free = stack.enter_context(socket.create_server((host, 0))).getsockname()
+            page = re.sub(rf"\b{port}\b", str(free[1]), page)
+            expected.add(free)
+    log, processes = tmp_path / "log", []
+    with contextlib.ExitStack() as stack:
+        output = stack.enter_context(open(log, "wb"))
+        for command in re.findall(r"(?m)^dask .*", page):
+            assert "--host 127." in command and "--dashboard-address 127." in command
+            words = [sys.executable, "-m", *command.split()]
+            env = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+            process = subprocess.Popen(words, env=env, stderr=output, start_new_session=True)
+            stack.callback(process.wait)
+            stack.callback(os.killpg, process.pid, signal.SIGKILL)
+            processes.append(psutil.Process(process.pid))
+        until(lambda: "Registered to:" in log.read_text())
+        processes += [child for one in processes for child in one.children(recursive=True)]
+        sockets = (one for process in processes for one in process.net_connections())
+        listening = {tuple(one.laddr) for one in sockets if one.status == psutil.CONN_LISTEN}
+    assert {address for address in listening if address[0] != "127.0.0.1"} == expected

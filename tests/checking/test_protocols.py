@@ -240,3 +240,10 @@ def test_an_icpc_validators_reason_may_be_on_standard_output(desk):
     desk.files(TESTS | {"v.sh": "echo the sum is odd; exit 43"})
     words = ("--tests", "t", "--checker", "v.sh", "--protocol", "icpc")
     assert "WA on 1: the sum is odd" in desk.judge("run", "double.py", *words).out
+
+
+def test_a_checker_that_keeps_its_verdict_to_itself_checks_nothing(desk):
+    checker = "import sys\nopen('score', 'w').write(str(int(open(sys.argv[2]).read()) == 6))\n"
+    desk.files(TESTS | {"spj.py": checker, "wrong.py": "print(7)\n"})
+    result = desk.judge("run", "wrong.py", "--tests", "t", "--checker", "spj.py", "--json")
+    assert result.solution["tests_unchecked"] == 1

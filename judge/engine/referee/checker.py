@@ -23,6 +23,7 @@ from judge.model.problem import Comparison, Test
 from judge.model.results import Execution
 from judge.programs.functions import Function
 
+NONSENSE = b"this is no answer\n"
 _seen_to_reject: set[object] = set()  # the keys of checkers whose exit code has rejected an output
 
 
@@ -138,6 +139,12 @@ def _check_by_program(
     return decision
 
 
+def with_other_numbers(output: bytes) -> list[bytes]:
+    """Outputs of the same form, which a checker can read and is unlikely to accept."""
+    changed = re.sub(rb"\d+", rb"\g<0>7", output), re.sub(rb"\d+", b"0", output)
+    return [other for other in changed if other != output]
+
+
 def _require_exit_code(
     built: BuiltProblem,
     program: Program,
@@ -147,8 +154,7 @@ def _require_exit_code(
     said: str,
 ) -> None:
     """Unknown words beside exit code 0 are a remark only from a checker that has other codes."""
-    other_numbers = re.sub(rb"\d+", lambda number: number[0] + b"7", output)
-    for wrong in (b"", b"this is no answer\n", other_numbers, re.sub(rb"\d+", b"0", output)):
+    for wrong in (b"", NONSENSE, *with_other_numbers(output)):
         with contextlib.suppress(ProblemError):
             execution = _run(built, program, test, wrong, files)
             if (

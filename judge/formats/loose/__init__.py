@@ -65,6 +65,7 @@ def read(path: Path, cache: Cache, with_limits: bool = False) -> LooseTests:
         seeds = sorted(name for name in names if re.fullmatch(r"\d{4,}\.txt", name))
         found = tuple(Test(name.removesuffix(".txt"), folder / name) for name in seeds)
     limits, notes = Limits(), _choices(found) + _stray_answer(folder, names, found)
+    notes += _named_files(found)
     if any(name.endswith(_SETTINGS) and "/" not in name for name in names):
         from judge.formats.loose import tasks
 
@@ -86,6 +87,16 @@ def _choices(tests: Sequence[Test]) -> tuple[str, ...]:
     assert isinstance(answer, Path)
     more = f", and likewise in {count(len(chosen) - 1, 'more test')}" if chosen[1:] else ""
     return (f"{shown(answer)} is the answer, not {shown(other)}{more}",)
+
+
+def _named_files(tests: Sequence[Test]) -> tuple[str, ...]:
+    """Themis gives every test's files the names that solutions open."""
+    names = {test.input.name for test in tests if isinstance(test.input, Path)}
+    answer = tests[0].answer if len(tests) > 1 and len(names) == 1 else None
+    if not isinstance(answer, Path) or not (name := names.pop()).lower().endswith(".inp"):
+        return ()
+    keys = f"'input_file: {name}' and 'output_file: {answer.name}'"
+    return (f"solutions that open {name} themselves need {keys} in problems.yaml",)
 
 
 def _stray_answer(folder: Path, names: list[str], tests: tuple[Test, ...]) -> tuple[str, ...]:

@@ -34,6 +34,13 @@ def judged_cell(
 ) -> Cell:
     problem, failure = column.problem, result.first_failure
     result = result._replace(message=with_own_names(person, result.message))
+    if failure and (evidence := failure.evidence):
+        stderr = with_own_names(person, evidence.stderr.decode(errors="replace")).encode(
+            errors="replace"
+        )
+        renamed = failure._replace(evidence=evidence._replace(stderr=stderr))
+        tests = tuple(renamed if test is failure else test for test in result.tests)
+        result = result._replace(tests=tests)
     if result.verdict is None:
         return skipped_cell(problem, result.path, result.message)
     message = result.message

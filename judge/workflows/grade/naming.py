@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+"
 _COPY_MARK = r"(?i)^copy of |\s*\(\d+\)|[ _-]+copy(?: \d+)?$"
-_POSITION = r"(?:(?:problem|prob|task|question|exercise|ex|p|q|t) ?)?(?:([a-z])|(\d\d?))"
+_TASK = "problem|prob|task|question|exercise|ex|p|q|t|aufgabe|bai|ejercicio|zad|zadanie|задача"
+_POSITION = rf"(?:(?:{_TASK}) ?)?(?:([a-z])|(\d\d?))"
 _VERSION = r" (?:final|fixed|new|sol|solution|v \d+)\b"
 _ASIDE = {"test", "tests", "gen", "generator", "brute", "stress", "checker", "old", "backup"}
 

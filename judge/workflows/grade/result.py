@@ -26,10 +26,6 @@ class Cell(NamedTuple):
         return self.solution.verdict if self.solution else None
 
     @property
-    def checked(self) -> bool:
-        return not self.solution or not self.solution.unchecked
-
-    @property
     def doubts(self) -> tuple[Doubt, ...]:
         """What keeps it from being final. A sure failure settles all but partial points."""
         if self.misgiving:

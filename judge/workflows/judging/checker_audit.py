@@ -5,14 +5,12 @@ import contextlib
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import check_the_checker
 from judge.engine.jury import reference
-from judge.engine.referee.checker import check
+from judge.engine.referee.checker import NONSENSE, check, with_other_numbers
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import Excerpt, TestResult
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
-
-_NONSENSE = b"this is no answer\n"
 
 
 def reads_the_output(context: Context, built: BuiltProblem, test: Test) -> bool | None:
@@ -23,7 +21,7 @@ def reads_the_output(context: Context, built: BuiltProblem, test: Test) -> bool 
     if not checker or not isinstance(checker.code, Executable) or test.vetted:
         return True
     if built.objective:  # any output may be valid, so long as nonsense does not win
-        if built.objective == "max" or context.executor.call(_score, built, test, _NONSENSE) != 0:
+        if built.objective == "max" or context.executor.call(_score, built, test, NONSENSE) != 0:
             return True
         context.warn(
             f"{checker} gives nonsense the perfect score 0, so what it accepts counts as not "
@@ -32,15 +30,22 @@ def reads_the_output(context: Context, built: BuiltProblem, test: Test) -> bool 
         return False
     if answer is not None and not answer.strip():
         return None
-    if not context.executor.call(_accepts, built, test, b""):
+    accepts_empty = context.executor.call(_accepts, built, test, b"")
+    if accepts_empty is None and answer and context.executor.call(_only_parses, built, test):
+        context.warn(
+            f"{checker} accepts other numbers on test {test.name}, and crashes on all else, so "
+            "what it accepts counts as not checked; to reject, have it exit with 1"
+        )
+        return False
+    if not accepts_empty:
         return True
     complaint = f"{checker} accepts empty output"
-    if not context.executor.call(_accepts, built, test, _NONSENSE):
+    if not context.executor.call(_accepts, built, test, NONSENSE):
         if answer is None:  # empty output may be right
             return True
         context.warn(f"{complaint} on test {test.name}; 'judge verify' tries it further")
         return True
-    swapped = test._replace(answer=_NONSENSE)
+    swapped = test._replace(answer=NONSENSE)
     if answer and not context.executor.call(_accepts, built, swapped, answer):
         raise ProblemError(
             f"{complaint}: it judges the answer in place of the output. If it takes 'input answer "
@@ -50,10 +55,17 @@ def reads_the_output(context: Context, built: BuiltProblem, test: Test) -> bool 
     return False
 
 
-def _accepts(built: BuiltProblem, test: Test, output: bytes) -> bool:
-    with contextlib.suppress(ProblemError):  # a crash passes nobody
+def _accepts(built: BuiltProblem, test: Test, output: bytes) -> bool | None:
+    """None: it crashes, which passes nobody."""
+    with contextlib.suppress(ProblemError):
         return check(built, test, test.read_input(), output, test.read_answer()).accepted
-    return False
+    return None
+
+
+def _only_parses(built: BuiltProblem, test: Test) -> bool:
+    others = with_other_numbers(test.read_answer() or b"")
+    crashes = _accepts(built, test, NONSENSE) is None
+    return crashes and bool(others) and all(_accepts(built, test, other) for other in others)
 
 
 def _score(built: BuiltProblem, test: Test, output: bytes) -> float | None:

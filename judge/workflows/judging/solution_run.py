@@ -85,6 +85,7 @@ class SolutionRun:
     def shows_output(self, test: Test) -> bool:
         """With no answer and no reference, a person is the only checker."""
         can_check = test.answer is not None or self.built.reference or self.built.can_check_alone
+        can_check = can_check or self.built.scores_are_claimed
         return self.verbose or (not can_check and self._unchecked <= _UNCHECKED_SHOWN)
 
     def begin_again_cold(self, unjudged: Sequence[Test], reason: Fallback) -> None:

@@ -55,7 +55,7 @@ def test_every_naming_is_read_in_natural_order(desk, cache, input, answer, packe
         desk.files({f"all/{name}": text for name, text in contents.items()})
     found = loose.read(path, cache)
     assert pairs(found) == [(b"1\n", b"2\n"), (b"2\n", b"4\n"), (b"10\n", b"20\n")]
-    assert not found.notes
+    assert ["'input_file: " in note for note in found.notes] == [True] * ("sum" in input.lower())
 
 
 def test_an_answer_may_be_missing_and_a_stray_one_is_named(desk, cache):

@@ -276,6 +276,7 @@ def test_with_no_checker_a_solution_claims_its_own_score(desk):
     assert result.solution["tests_unchecked"] == 2
     shown = desk.judge("run", "says.sh", *LOOSE[:-1], "--html", "page.html")
     assert re.search(r"says.sh +440 ", shown.out) and "the solution's own claim" in shown.out
+    assert "Output" not in shown.out
     assert "own claim; to check" in (desk.path / "page.html").read_text()
 
     checked = desk.judge("run", "says.sh", *LOOSE, "--checker", "score.py")

@@ -26,6 +26,7 @@ def command(folder: str, problems: tuple[str, ...], **given: Any) -> None:
     from pathlib import Path
 
     from judge.cli.invocation import invocation
+    from judge.model.outcome import Conclusion
 
     with invocation(given) as current:
         from judge.report import documents, grade, report_files
@@ -35,7 +36,7 @@ def command(folder: str, problems: tuple[str, ...], **given: Any) -> None:
         result = table.grade(
             current.context, folder, problems, current.options, given["rejudge"], reports
         )
-        current.conclude(True, result.error)
+        current.conclude(Conclusion.of(result.doubts), result.error)
         current.show(grade.lines(result))
         if given["csv"]:
             report_files.write(Path(given["csv"]), "csv", grade.as_csv(result))

@@ -1,6 +1,7 @@
 """From results to the table's cells and rows, with what is doubtful about each."""
 
 import os
+import re
 
 from judge.engine import scoring
 from judge.model.files import shown
@@ -32,6 +33,7 @@ def skipped_cell(problem: Problem, file: str, reason: str) -> Cell:
 def judged_cell(
     column: ReadyProblem, person: Person, placed: Placed, result: SolutionResult
 ) -> Cell:
+    result = result._replace(tests=tuple(map(_with_remedy_in_yaml, result.tests)))
     problem, failure = column.problem, result.first_failure
     result = result._replace(message=with_own_names(person, result.message))
     if failure and (evidence := failure.evidence):
@@ -55,6 +57,14 @@ def judged_cell(
         misgiving=_misgiving(problem, person, placed, result),
         points_at_stake=bool(problem.objective) or _could_earn_more(column, result),
     )
+
+
+def _with_remedy_in_yaml(test: TestResult) -> TestResult:
+    """`grade` has no --checker, as each problem has its own."""
+    if not test.doubt:
+        return test
+    remedy = re.sub(r"^give --checker ", "in problems.yaml, set checker: ", test.doubt.remedy)
+    return test._replace(doubt=test.doubt._replace(remedy=remedy))
 
 
 def _misgiving(

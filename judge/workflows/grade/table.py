@@ -1,13 +1,14 @@
 """Fills the table: finds the files, prepares the problems, and has the solutions judged."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from judge.formats.yaml import location
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
-from judge.model.outcome import Doubt
+from judge.model.outcome import Doubt, Retyping
 from judge.model.problem import Problem, Solution, Source
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
@@ -166,6 +167,8 @@ def _column(context: Context, problem: Problem, options: Options, privacy: Priva
     test_set = TestSet(context, problem, prepared, options.seed, complete=True)
     test_set.require_answers()
     built = prepared.built._replace(hidden=privacy.hidden if confines(context, options) else None)
+    retyping = Retyping(target=shlex.quote(problem.name))
+    built = built._replace(uncertainty=built.uncertainty._replace(retyping=retyping))
     built = with_time_limit(context, problem, built, problem.tests)
     order = [test.name for stage in test_set.stages() for test in stage]
     # A test may have joined more subtasks since its stage.

@@ -65,7 +65,7 @@ def test_the_table_in_every_form(desk):
         }
     )
     result = desk.judge("grade", "class", "--csv", "marks.csv", "--html", "marks.html")
-    assert result.code in (0, 4), result
+    assert result.code == 4, result
     rows = [
         ["<b>ob", "WA", "30", "skipped", "0", "30"],
         ["ann", "AC", "100", "AC", "100", "200"],
@@ -401,3 +401,15 @@ def test_a_students_own_claim_is_no_score(desk, context):
     desk.files(SCORED | {"problems.yaml": "problems: {pick: {objective: max, tests: picks}}"})
     with pytest.raises(ConfigError, match=r"problem pick: .* nothing gives a score"):
         graded(context)
+
+
+def test_a_difference_in_letter_case_alone_gets_no_mark(desk):
+    desk.write("problems.yaml", "problems: {odd: {samples: [{input: '1', output: 'YES'}]}}")
+    desk.write("class/ann/odd.sh", "echo Yes")
+    result = desk.judge("grade", "class", "--json")
+    assert (result.code, result.json["outcome"]) == (4, "undecided"), result
+    (doubt,) = result.json["doubts"]
+    assert doubt["message"].startswith("ann: odd: ")
+    key = re.match(r"in problems.yaml, set (checker: \S+)", doubt["remedy"])[1]
+    desk.write("problems.yaml", (desk.path / "problems.yaml").read_text()[:-2] + f", {key}}}}}")
+    assert desk.judge("grade", "class", "--json").json["people"][0]["total"] == 100

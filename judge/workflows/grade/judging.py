@@ -91,6 +91,7 @@ class Grading:
             every_test=bool(built.objective),
             screens=False,
             evidence=_EVIDENCE,
+            problem=problem,
         )
         self._runs[run] = index
         tests = submission.with_own_files(order)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from judge.model.errors import Reject
+from judge.model.results import Queries
 from judge.model.text import printable
 from judge.model.units import as_score
 
@@ -19,6 +20,7 @@ class Decision(NamedTuple):
     checked: bool = True
     offsets: tuple[int, int] | None = None  # as in `Mismatch`
     score: float | None = None  # with an objective
+    queries: Queries | None = None
     assertion: str = ""  # the place of the failed `assert` that rejects
     unclear: bool = False  # the exit code accepts, beside words that may not
 
@@ -45,7 +47,11 @@ class AssertionReject(Reject):
 
 
 def from_reject(reason: Reject) -> Decision:
-    return reason.decision if isinstance(reason, AssertionReject) else rejected(str(reason))
+    return (
+        reason.decision._replace(message=str(reason))
+        if isinstance(reason, AssertionReject)
+        else rejected(str(reason))
+    )
 
 
 def brief(message: str | bytes) -> str:

@@ -8,7 +8,7 @@ import click
 # In the order of --help. Each is the `command` of the module with its name in `commands`.
 COMMANDS = (
     *("run", "try", "debug", "stress", "shrink", "confirm", "drop", "profile", "grade"),
-    *("gen", "check", "verify", "new", "list", "show", "doctor", "schema", "listen"),
+    *("skeleton", "gen", "check", "verify", "new", "list", "show", "doctor", "schema", "listen"),
     *("import", "export"),
 )
 
@@ -36,7 +36,7 @@ def group() -> None:
     \b
       judge run astral                      see a bundled problem judged
       judge run a.cpp                       judge against the .in and .out files beside it
-      judge stress a.cpp --statement a.md   find a failing input, with a_brute.py beside it
+      judge stress a.cpp                    find a failing input, with a.md and a_brute.py
 
     \b
     Exit codes: 0 passed, 1 a solution or input failed, 2 bad arguments or configuration,

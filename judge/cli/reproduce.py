@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from judge.model.files import shown
 from judge.model.outcome import Retyping
@@ -48,13 +49,13 @@ def for_saved_input(options: Options, target: Target) -> Options:
     """Without the options that only say where inputs come from."""
     if not options.checker and not options.interactor:  # which may ask for values by name
         options = options._replace(input=None, constraints=None)
-    if options.statement:
+    if options.statement == Path("-"):
         options = _spelled_out(options, target.problem)
     return options._replace(seed=None, generator=None, tests=None, filter=None)
 
 
 def _spelled_out(options: Options, problem: Problem) -> Options:
-    """With what the statement gave as options, since it may have come from standard input."""
+    """With what the statement gave as options, since standard input cannot be read again."""
     if problem.description and (options.checker or options.interactor):
         lines = (
             line for part in problem.description.constraints for line in part.text.splitlines()

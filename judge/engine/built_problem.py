@@ -48,10 +48,15 @@ class Program(NamedTuple):
         return self.code.key, self.source.args, self.source.protocol
 
     @property
+    def of_one_case(self) -> bool:
+        code = self.code
+        return code.of_one_case if isinstance(code, Function) else bool(code.request.source.driver)
+
+    @property
     def takes_answer(self) -> bool:
         """Of a checker or interactor."""
         if isinstance(self.code, Function):
-            return self.code.uses(2)
+            return self.code.takes_answer
         return self.source.protocol != "atcoder"
 
 

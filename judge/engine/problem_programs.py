@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judge.checking.decision import AssertionReject, brief, failed_assertion
+from judge.checking.decision import (
+    AssertionReject,
+    Decision,
+    brief,
+    failed_assertion,
+    from_return,
+    from_returned_score,
+)
 from judge.checking.reader import BadJuryData, Reader, jury_reader
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
@@ -27,7 +34,11 @@ if TYPE_CHECKING:
 
 
 def call(program: Program, seconds: float, *args: Any, **named: Any) -> Any:
-    """Calls a program's function. Only `Reject` and the judge's own errors pass through."""
+    return using(program, seconds, lambda function: function(*args, **named))
+
+
+def using(program: Program, seconds: float, use: Callable[[Callable[..., Any]], Any]) -> Any:
+    """Gives `use` a program's function. Only `Reject` and the judge's own errors pass through."""
     from judge.programs import isolation
 
     assert isinstance(program.code, Function)
@@ -35,7 +46,7 @@ def call(program: Program, seconds: float, *args: Any, **named: Any) -> Any:
         random.seed(0)
     try:
         with Guard(program.role, program.source.path, seconds):
-            return isolation.call(program.code, program.source.args, args, named)
+            return isolation.call(program.code, program.source.args, use)
     except (Reject, JudgeError):
         raise
     except BadJuryData as error:
@@ -57,7 +68,15 @@ def call(program: Program, seconds: float, *args: Any, **named: Any) -> Any:
         if meant_to_reject and program.role != "generator":
             hint = "; to reject, raise judge.Reject(reason)"
         what = brief(f"{type(error).__name__}: {error}".removesuffix(": "))
-        raise ProblemError(f"{program} crashed{place}: {what}{hint}") from None
+        line = f"\n    {own[-1].line}" if own and own[-1].line else ""
+        raise ProblemError(f"{program} crashed{place}: {what}{hint}{line}") from None
+
+
+def returned(built: BuiltProblem, program: Program, value: object) -> Decision:
+    try:
+        return from_returned_score(value) if built.objective else from_return(value)
+    except TypeError as error:
+        raise ProblemError(f"{program} failed: {error}") from None
 
 
 def run(

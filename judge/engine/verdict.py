@@ -121,6 +121,7 @@ def of_test(name: str, ruling: Decision | Fault, usages: Sequence[Usage], size: 
         share=decision.share,
         points=decision.points,
         score=decision.score,
+        queries=decision.queries,
         input_size=size,
         checked=decision.checked,
         stopped=bool(usages[-1].stopped),

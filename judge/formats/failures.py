@@ -42,7 +42,7 @@ class Ruling(NamedTuple):
     """How it was judged, so that a later run with fewer options judges it the same way."""
 
     checker: Source | Comparison | None = None
-    description: Description | None = None  # for a checker that asks for values by name
+    description: Description | None = None  # for programs that ask for values by name
     caveats: Caveats = Caveats()  # those about several answers
     doubt: Doubt | None = None  # with which it was reported
     input_doubt: Doubt | None = None

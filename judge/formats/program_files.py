@@ -8,8 +8,10 @@ from pathlib import Path
 from judge.formats.errors import Inexpressible
 from judge.model import files
 from judge.model.problem import Source
+from judge.model.text import unix_text
 from judge.programs import functions, languages
 from judge.programs.folders import linked_run
+from judge.programs.recipe import with_driver
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.M)
 
@@ -53,6 +55,8 @@ def program_files(source: Source, include: Sequence[Path]) -> dict[str, bytes]:
             paths[target.as_posix()] = found
             pending.append(target.as_posix())
     contents = {name: files.read(file) for name, file in paths.items()} | linked_run(path)
+    if source.driver:
+        contents[path.name] = with_driver(unix_text(contents[path.name]), source.driver)
     for constant, value in source.constants:
         mark = f"{{{{{constant}}}}}".encode()
         contents = {name: data.replace(mark, value.encode()) for name, data in contents.items()}

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from judge.inputs.draws.request import GeneratedInput, Request, StreamKind
 from judge.language.generate.edge_cases import EdgeCases, Extreme
@@ -21,6 +21,9 @@ from judge.language.validate.reader import read
 from judge.language.validate.values import named_values
 from judge.model.errors import ConfigError, Reject
 from judge.model.problem import Description
+
+if TYPE_CHECKING:
+    from judge.language.case_names import CaseNames
 
 
 @lru_cache(maxsize=256)
@@ -55,6 +58,20 @@ class Spec:
         with suppress(Reject):
             return cases.split(self._plan.model, text)
         return None
+
+    @cached_property
+    def case_names(self) -> CaseNames:
+        from judge.language.case_names import CaseNames
+
+        return CaseNames(self._plan.model)
+
+    def case_reader(self, parameters: Iterable[str]) -> str:
+        """See case_reader.py. Those that name nothing are left out."""
+        from judge.language import case_reader
+
+        found = {name: self.case_names.find(name) for name in parameters}
+        wanted = {name: what for name, what in found.items() if what}
+        return case_reader.source(self._plan.model, wanted)
 
     def record(self, text: bytes) -> GeneratedInput | None:
         """The input as choices that replay to it; None if it is invalid or there are none."""

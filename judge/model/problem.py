@@ -74,6 +74,7 @@ class Source(NamedTuple):
     skippable: bool = False  # an unknown language counts as a missing toolchain, not a mistake
     grouped: bool = False  # a testlib checker that takes each test's --testset and --group
     flags: tuple[str, ...] = ()  # more for its compiler, after all the others
+    driver: str = ""  # Python that is added to its end, to call its function on each case
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
 
@@ -276,6 +277,8 @@ class Problem(NamedTuple):
     # An interactive statement's samples, which are not tests. Even with none it is interactive.
     dialogues: tuple[Test, ...] | None = None
     stated_caveats: Caveats = Caveats()
+    has_statement: bool = False  # one was read for this command
+    obstacle: str = ""  # why that is not enough to make tests
     assumed_limits: tuple[Literal["time", "memory"], ...] = ()  # its statement does not give them
 
     @property

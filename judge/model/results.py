@@ -99,6 +99,25 @@ class Evidence(NamedTuple):
     case: FailingCase | None = None
 
 
+class Queries(NamedTuple):
+    """The most that a solution asked under one limit."""
+
+    used: int
+    limit: int
+
+    @staticmethod
+    def most(found: Iterable[Queries | None]) -> Queries | None:
+        """Those that came nearest to their limit."""
+        return max(
+            filter(None, found),
+            key=lambda one: (one.used / max(one.limit, 1), one.used),
+            default=None,
+        )
+
+    def __str__(self) -> str:
+        return f"{self.used:,} of {self.limit:,} queries"
+
+
 class TestResult(NamedTuple):
     name: str
     verdict: Verdict
@@ -114,6 +133,7 @@ class TestResult(NamedTuple):
     stopped: bool = False  # the judge ended it, so it would have used more
     score: float | None = None  # of a valid output, with an objective
     machine: str = ""  # with a cluster, where it ran
+    queries: Queries | None = None  # if the interactor limits them
     doubt: Doubt | None = None  # why this failure may not be the solution's fault
 
     @property

@@ -10,7 +10,7 @@ import functools
 import os
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -84,9 +84,8 @@ def _neighbours(path: str, dependencies: tuple[str, ...]) -> frozenset[str]:
     return frozenset(names - {"judge", *getattr(sys, "stdlib_module_names", ())})
 
 
-def call(
-    function: Function, argv: Sequence[str], args: Sequence[Any], named: Mapping[str, Any]
-) -> Any:
+def call(function: Function, argv: Sequence[str], use: Callable[[Callable[..., Any]], Any]) -> Any:
+    """`use` is given the function, and may call it any number of times."""
     path = own_path = str(function.path)
     with _lock:
         search, depth, writes = sys.path[:], sys.getrecursionlimit(), sys.dont_write_bytecode
@@ -110,7 +109,7 @@ def call(
             exec(_compiled(path, own_path, function.key), vars(module))
             # From here on they must not hide what the judge itself imports.
             sys.path[:] = [one for one in sys.path if one not in folders] + folders
-            return getattr(module, function.name)(*args, **named)
+            return use(getattr(module, function.name))
         finally:
             sys.meta_path.remove(finder)
             for name in (module.__name__, *finder.names):

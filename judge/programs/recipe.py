@@ -168,8 +168,15 @@ def _contents(source: Source, language: Language) -> tuple[dict[str, bytes], boo
         for constant, value in source.constants:
             altered |= f"{{{{{constant}}}}}".encode() in data
             data = data.replace(f"{{{{{constant}}}}}".encode(), value.encode())
+        if source.driver and path == source.path:
+            data, altered = with_driver(data, source.driver), True
         contents[name] = data
     return contents | folders.linked_run(source.path), altered
+
+
+def with_driver(script: bytes, driver: str) -> bytes:
+    """What is under a main guard only tries the function out."""
+    return re.sub(rb"(?m)^if (?=__name__\b)", b"if False and ", script) + driver.encode()
 
 
 def _main_file(source: Source, language: Language, contents: dict[str, bytes]) -> str:

@@ -69,6 +69,8 @@ def _outcome(solution: str, result: TestResult) -> str:
     state = badge(result.verdict, result.doubt)
     if result.score is not None:
         state += f", score {show_score(result.score)}"
+    if result.queries:
+        state += f", {result.queries}"
     if result.message:
         state += f": {printable(result.message)}"
     if result.verdict == Verdict.AC and not result.checked:

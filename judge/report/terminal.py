@@ -10,6 +10,7 @@ from judge.model.problem import Limits
 from judge.model.results import (
     Excerpt,
     Failure,
+    Queries,
     RunResult,
     SolutionResult,
     StressResult,
@@ -159,6 +160,8 @@ def _remark(solution: SolutionResult) -> str:
         remarks.append(dim("as expected"))
     if solution.skipped_tests and solution.verdict != Verdict.JE:
         remarks.append(dim(f"{solution.skipped_tests} not run"))
+    if queries := Queries.most(test.queries for test in solution.tests):
+        remarks.append(dim(f"at most {queries}"))
     if solution.unchecked:
         remarks.append(doubtful(f"{count(solution.unchecked, 'answer')} not checked"))
     return dim(", ").join(remarks)

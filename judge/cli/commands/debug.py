@@ -13,6 +13,7 @@ from judge.cli.sections import SectionedCommand
 @click.option("--test", "test", metavar="NAME", help="Debug on this test, even if it passes.")
 @click.option("--print", "only_print", is_flag=True, help="Only print the debugger's command.")
 @options.batch_size
+@options.statement
 @options.shared()
 def command(words: tuple[str, ...], **given: Any) -> None:
     """Open gdb, lldb or pdb on a failing test.

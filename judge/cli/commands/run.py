@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("-w", "--watch", is_flag=True, help="Run again on every save, last failure first.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every test's output and standard error.")
 @options.batch_size
+@options.statement
 @options.shared()
 @options.cluster
 @options.diagnose

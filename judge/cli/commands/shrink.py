@@ -18,6 +18,7 @@ from judge.cli.sections import SectionedCommand
 @click.argument("path", type=options.FILE, metavar="INPUT")
 @options.shrink_for
 @options.subtask
+@options.statement
 @options.shared()
 @options.diagnose
 @options.html

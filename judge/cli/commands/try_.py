@@ -25,6 +25,7 @@ _TERMINAL_LINE = 4095  # bytes; Linux drops the rest of a longer line
 @click.option(
     "--interactive", is_flag=True, help="Play the interactor, even if the problem names none."
 )
+@options.statement
 @options.shared()
 @options.diagnose
 def command(words: tuple[str, ...], **given: Any) -> None:

@@ -2,14 +2,18 @@
 
 from typing import Literal, NamedTuple
 
+from judge.engine import runner
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import reference
 from judge.engine.jury.reference import Allowance, FailedAssertion, ReferenceRun
 from judge.engine.jury.validator import invalid, rejection
+from judge.engine.problem_programs import failure
+from judge.engine.runner import RunSpec
 from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import Basis
+from judge.programs.executable import Executable
 
 ALLOWANCE = Allowance(2.0)  # of a reference that is the filter, where none has been learnt
 
@@ -25,6 +29,7 @@ class Admission(NamedTuple):
     # With the reference as the filter, which then need not be asked again.
     reference_run: ReferenceRun | None = None
     answer: bytes | None = None
+    valid_cases: bytes | None = None  # those of a refused input that keep the promise, as an input
 
     @property
     def undecided(self) -> ReferenceRun | None:
@@ -95,6 +100,8 @@ def _why_invalid(
 
 def _filtered(built: BuiltProblem, input: bytes, basis: Basis, allowance: Allowance) -> Admission:
     assert built.filter
+    if built.filter.role != "reference" and built.filter.of_one_case:
+        return _by_cases(built, input, basis, allowance)
     if built.filter.role != "reference":
         reason = rejection(built, built.filter, input)
         return Admission(None, "filter", reason) if reason else Admission(basis)
@@ -105,3 +112,27 @@ def _filtered(built: BuiltProblem, input: bytes, basis: Basis, allowance: Allowa
     if answer is None:
         return Admission(None, "filter", reference_run=run)
     return Admission(basis, reference_run=run, answer=answer)
+
+
+def _by_cases(built: BuiltProblem, input: bytes, basis: Basis, allowance: Allowance) -> Admission:
+    """A `valid` function may be a brute force itself, so it has the reference's allowance."""
+    from judge.engine import cases
+
+    program, run = built.filter, ReferenceRun.of(input)
+    assert program and isinstance(program.code, Executable)
+    if not allowance.offers(run):
+        return Admission(None, "filter", reference_run=run)
+    seconds = max(allowance.seconds_for(run.size), ALLOWANCE.seconds)
+    spec = RunSpec(program.code, built.program_limits._replace(time=seconds))
+    usage, output = next(runner.run_many(spec, [((), input)]))
+    if usage.stopped:
+        return Admission(None, "filter", reference_run=run._replace(gave_up_after=seconds))
+    if usage.status:
+        raise failure(built, program, usage)
+    found = cases.of(built, input)
+    verdicts = [line == b"1" for line in output.split()[-len(found.cases) :]]
+    if all(verdicts):
+        return Admission(basis)
+    kept = [case for case, is_valid in zip(found.cases, verdicts) if is_valid]
+    reason = f"case {verdicts.index(False) + 1} is not valid for {program}"
+    return Admission(None, "filter", reason, valid_cases=found.joined(kept) if kept else None)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from judge.engine import cases
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury.admission import ALLOWANCE, Admission, admit, origin_of
 from judge.engine.jury.generator import generate, regenerate
@@ -24,6 +25,7 @@ _FRESH_TRIES = 3
 _SMALLER_SIZES = (4, 2, 1, 0)  # of further tries, for an input to grow from
 _LARGE = 5000  # bytes, above which one try is all that an input gets
 _LONGEST_GROWTH = 40  # steps that lengthen the input
+_JOINED = 3  # of the last steps of a growth
 _PERSISTENCE = 12  # requests for one small test of a set
 _TIMEOUTS = 3  # of the reference as the filter, after which a test of a set is given up
 
@@ -59,7 +61,25 @@ class Sieve:
             if len(self.on_trial) > _LARGE or self.counts.undecided > undecided:
                 break
         if wanted.goal is None:  # what has grown is not the edge case that was asked for
-            yield from self._from_smaller(wanted)
+            grown = []
+            for passed in self._from_smaller(wanted):
+                grown.append(passed)
+                yield passed
+            yield from self._together(grown[-_JOINED:])
+
+    def _together(self, grown: list[Passed]) -> Iterator[Passed]:
+        """Some bugs need several cases, which a rare promise would hardly ever allow at once."""
+        built = self.built
+        if len(grown) > 1 and built.filter and built.filter.of_one_case and spec(built).has_cases:
+            found = [cases.of(built, passed.input) for passed in reversed(grown)]
+            joined = found[0].joined([case for one in found for case in one.cases])
+            yield from filter(None, [self._rewritten(grown[-1].request, joined)])
+
+    def _rewritten(self, request: Request, input: bytes | None) -> Passed | None:
+        if input is None:
+            return None
+        admission = admit(self.built, input, "rewritten", request.subtask, self.allowance)
+        return Passed(request, input, admission) if admission.basis else None
 
     def one(self, wanted: Request) -> bytes | None:
         source = random.Random(f"again {wanted.seed}")
@@ -86,6 +106,7 @@ class Sieve:
         if admission.refused_by == "validator":
             return None
         passed = Passed(request, input, admission) if admission.basis else None
+        passed = passed or self._rewritten(request, admission.valid_cases)
         counts = FilterCounts(drawn=1, passed=int(passed is not None))
         if request.size is None and request.goal is None:
             counts = counts._replace(largest_drawn=1, largest_passed=counts.passed)

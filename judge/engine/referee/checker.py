@@ -11,13 +11,11 @@ from judge.checking.decision import (
     ACCEPT,
     Decision,
     from_reject,
-    from_return,
-    from_returned_score,
     rejected,
 )
 from judge.checking.reader import Reader, jury_reader
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.problem_programs import call, failure, input_reader, run
+from judge.engine.problem_programs import call, failure, input_reader, returned, run
 from judge.model.errors import ProblemError, Reject
 from judge.model.problem import Comparison, Test
 from judge.model.results import Execution
@@ -121,8 +119,13 @@ def check_by_function(
     label = "answer" if answer is not None else "answer (the test has none: name a reference)"
     readers = (input_reader(built, input), reader, jury_reader(answer or b"", label))
     try:
-        count = max(2, len(program.code.parameters))
-        decision = returned(built, program, call(program, built.program_time, *readers[:count]))
+        if program.of_one_case:
+            from judge.engine.referee import case_by_case
+
+            decision = case_by_case.check(built, program, input, *readers[1:])
+        else:
+            taken = readers[: max(2, len(program.code.parameters))]
+            decision = returned(built, program, call(program, built.program_time, *taken))
         if decision.share:
             reader.end()
     except Reject as reason:
@@ -195,10 +198,3 @@ def decide(
         )
     except protocols.Broken as error:
         raise failure(built, program, execution.usage, str(error)) from None
-
-
-def returned(built: BuiltProblem, program: Program, value: object) -> Decision:
-    try:
-        return from_returned_score(value) if built.objective else from_return(value)
-    except TypeError as error:
-        raise ProblemError(f"{program} failed: {error}") from None

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import random
 import zlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 
 from judge.checking.decision import ACCEPT, UNCHECKED, Decision, from_reject
@@ -13,11 +15,12 @@ from judge.checking.protocols import Files
 from judge.checking.reader import jury_reader
 from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.problem_programs import call, input_reader
-from judge.engine.referee.checker import SharedFiles, check, claimed, require_score, returned
+from judge.engine.problem_programs import call, input_reader, returned
+from judge.engine.referee.checker import SharedFiles, check, claimed, require_score
 from judge.engine.verdict import Fault
 from judge.model.errors import ProblemError, Reject
 from judge.model.problem import Test
+from judge.model.results import Queries
 from judge.programs.functions import Function
 
 
@@ -100,10 +103,15 @@ class _NoMoreRuns(Reject):
 
 
 def _interact(runs: Runs, interactor: Program, input: bytes, answer: bytes | None) -> Decision:
-    def launch() -> AbstractContextManager[Session]:
+    sessions: list[Session] = []
+
+    @contextlib.contextmanager
+    def launch() -> Iterator[Session]:
         if runs.fault:
             raise _NoMoreRuns
-        return runs.with_function()
+        with runs.with_function() as session:
+            sessions.append(session)
+            yield session
 
     assert isinstance(interactor.code, Function)
     built, taken = runs.built, max(2, len(interactor.code.parameters))
@@ -111,7 +119,12 @@ def _interact(runs: Runs, interactor: Program, input: bytes, answer: bytes | Non
     random.seed(zlib.crc32(input))  # so that an interactor that uses it is repeatable
     seconds = built.program_time + 10 * built.limits.time
     try:
-        decision = returned(built, interactor, call(interactor, seconds, *arguments[:taken]))
+        if interactor.of_one_case:
+            from judge.engine.referee import case_by_case
+
+            decision = case_by_case.interact(built, interactor, input, launch, seconds)
+        else:
+            decision = returned(built, interactor, call(interactor, seconds, *arguments[:taken]))
     except _NoMoreRuns:
         return ACCEPT  # the fault stands
     except Reject as reason:
@@ -124,4 +137,4 @@ def _interact(runs: Runs, interactor: Program, input: bytes, answer: bytes | Non
         raise ProblemError(
             f"{interactor} never started the solution; use 'with launch() as session:'"
         )
-    return decision
+    return decision._replace(queries=Queries.most(session._most for session in sessions))

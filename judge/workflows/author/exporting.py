@@ -19,6 +19,7 @@ from judge.model.units import count
 from judge.workflows.context import Context
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem.builds import solution_source
+from judge.workflows.problem.case_functions import driven
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.prepare import needed_roles, prepare
 from judge.workflows.problem.time_limit import with_time_limit
@@ -50,7 +51,7 @@ def export(
         test_set.require_answers()
         tests = _answered(context, prepared.built, test_set.whole())
         built = with_time_limit(context, problem, prepared.built, tests)
-        writer = Writer(problem._replace(limits=built.limits), scoring)
+        writer = Writer(_with_whole_programs(problem)._replace(limits=built.limits), scoring)
         _write(writer.files(tests), Path(os.path.abspath(out)))
     except Inexpressible as feature:
         raise ConfigError(
@@ -64,6 +65,17 @@ def export(
     for note in writer.notes:
         context.warn(note)
     return Exported(out, len(tests))
+
+
+def _with_whole_programs(problem: Problem) -> Problem:
+    """A package's submissions cannot be `solve` functions."""
+    if problem.solution_extras:
+        return problem
+    solutions = (
+        one._replace(source=driven(problem, one.source, "solve")) for one in problem.solutions
+    )
+    reference = problem.reference and driven(problem, problem.reference, "solve")
+    return problem._replace(solutions=tuple(solutions), reference=reference)
 
 
 def _answered(context: Context, built: BuiltProblem, tests: list[Test]) -> list[Test]:

@@ -33,10 +33,8 @@ def reads_the_output(context: Context, built: BuiltProblem, test: Test) -> bool 
         return None
     accepts_empty = context.executor.call(_accepts, built, test, b"")
     if accepts_empty is None and answer and context.executor.call(_only_parses, built, test):
-        context.warn(
-            f"{checker} accepts other numbers on test {test.name}, and crashes on all else, so "
-            "what it accepts counts as not checked; to reject, have it exit with 1"
-        )
+        message = f"{checker} accepts other numbers on test {test.name}, and crashes on all else"
+        context.doubt("unchecked", message, "have it exit with 1 when it rejects")
         return False
     if not accepts_empty:
         return True

@@ -15,6 +15,7 @@ from judge.programs.executable import BuildRequest, Executable
 from judge.programs.folders import needs_cpython
 from judge.programs.snapshot import Snapshot
 from judge.workflows.context import Context
+from judge.workflows.problem import case_functions
 
 BuildResult = Executable | CompileError | MissingToolchain
 _Code = TypeVar("_Code", Executable, functions.Function)
@@ -167,6 +168,8 @@ def solution_source(problem: Problem, solution: Solution) -> Source:
         raise ConfigError(
             f"{solution.origin}: {shown(source.path)} does not exist; restore it or remove the line"
         )
+    if not problem.solution_extras:  # or else they call its functions
+        source = case_functions.driven(problem, source, "solve")
     if not problem.solution_extras and not problem.preferred:
         return source
     try:

@@ -1,24 +1,32 @@
-"""What names tell: a.cpp solves problem `a`, with a1.in, a_brute.py and a_gen.py beside it."""
+"""What names tell: a.cpp solves problem `a`, with a.md, a1.in and a_brute.py beside it."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from judge.formats import failures, loose
 from judge.model.errors import ConfigError
 from judge.model.files import shown
 from judge.model.problem import Problem, Source, Test
 from judge.model.units import count
-from judge.programs import languages
+from judge.programs import functions, languages
 from judge.workflows.context import Context
 
 if TYPE_CHECKING:
     from judge.formats.yaml.workspace import Workspace
 
-_ROLE_WORDS = {"reference": ("brute",), "generator": ("gen", "generator")}
+_ROLE_WORDS = {
+    "reference": ("brute",),
+    "generator": ("gen", "generator"),
+    "checker": ("check", "checker"),
+    "interactor": ("interactor",),
+    "filter": ("valid",),
+}
+_STATEMENT_SUFFIXES = (".md", ".html", ".htm", ".txt")
 _SEPARATORS = "_-. "
 
 
@@ -114,15 +122,49 @@ def _tests_to_add(tests: Sequence[Test], problem: Problem, workspace: Workspace)
     return list(filter(is_free, tests))
 
 
+def statements_beside(problem: Problem, folder: Path, owners: Sequence[str]) -> list[Path]:
+    """Files that may hold its statement, unless it has all that one would give."""
+    if problem.description or problem.generator or any(test.vetted for test in problem.tests):
+        return []
+    names = {name.lower(): name for name in sorted(os.listdir(folder))}
+    wanted = (owner.lower() + suffix for owner in owners for suffix in _STATEMENT_SUFFIXES)
+    paths = (folder / names[name] for name in dict.fromkeys(wanted) if name in names)
+    return [path for path in paths if path not in problem.test_files and _has_words(path)]
+
+
+def _has_words(path: Path) -> bool:
+    """An empty file is only the place for a statement, and a.txt is often an input."""
+    if not path.is_file():
+        return False
+    with open(path, "rb") as file:
+        return bool(re.search(rb"[A-Za-z\x80-\xff]{2}|[a-z]\0[a-z]", file.read(1 << 16)))
+
+
+def has_generator(problem: Problem, solution: Path) -> bool:
+    owners = (solution.stem, problem.name)
+    return any(_programs(problem, solution, "generator", owner) for owner in owners)
+
+
 def with_programs_beside(
-    context: Context, problem: Problem, solution: Path, any_name: bool, declared: bool
+    context: Context,
+    problem: Problem,
+    solution: Path,
+    owners: Sequence[str],
+    *,
+    any_name: bool,
+    declared: bool,
+    has_checker: bool,
 ) -> Problem:
-    """Adds a_brute.* and a_gen.*. With `any_name`, brute.* and gen.* will do; without it they may
-    be for another problem, and a program is taken only if a run has a use for it. A problem
-    that is `declared`, and not made up of options, needs no reference beside its interactor."""
+    """Adds a_brute.*, a_gen.* and their like, for the `owners` such as `a`. With `any_name`,
+    brute.* and gen.* will do; without it they may be for another problem, and a reference or
+    generator is taken only if a run has a use for it. A problem that is `declared`, and not made
+    up of options, needs no reference beside its interactor."""
     found: dict[str, list[Path]] = {}
-    for role in _lacking(problem, declared):
-        for owner in dict.fromkeys([solution.stem, problem.name, *([""] if any_name else [])]):
+    for role in _lacking(problem, declared, has_checker):
+        candidates = owners
+        if role in ("reference", "generator"):
+            candidates = [solution.stem, problem.name, *([""] if any_name else [])]
+        for owner in dict.fromkeys(candidates):
             if paths := _programs(problem, solution, role, owner):
                 found[role] = paths
                 break
@@ -135,25 +177,36 @@ def with_programs_beside(
                 f"with --{role}"
             )
         context.note(f"using {shown(paths[0])} as the {role}")
-        problem = problem._replace(**{role: Source(paths[0])})  # type: ignore[arg-type]
+        source = Source(paths[0])
+        change: dict[str, Any] = {"checkers": (source,)} if role == "checker" else {role: source}
+        problem = problem._replace(**change)
     return problem
 
 
-def _lacking(problem: Problem, declared: bool) -> list[str]:
+def _lacking(problem: Problem, declared: bool, has_checker: bool) -> list[str]:
     roles = []
-    complete = declared and (problem.interactor or any(test.vetted for test in problem.tests))
-    if not problem.reference and not complete:
+    is_packaged = any(test.vetted for test in problem.tests)
+    if not problem.reference and not (declared and (problem.interactor or is_packaged)):
         roles.append("reference")
-    if not problem.generator and not problem.description:
+    if not problem.generator and not (problem.description and not problem.has_statement):
         roles.append("generator")
-    return roles
+    if not problem.interactor and not is_packaged:
+        roles += ["interactor"] if has_checker else ["interactor", "checker"]
+    return roles if problem.filter or is_packaged else [*roles, "filter"]
 
 
-def _used(role: str, problem: Problem, found: Collection[str]) -> bool:
+def _used(role: str, problem: Problem, found: Mapping[str, list[Path]]) -> bool:
+    if role not in ("reference", "generator") or functions.of_one_case(found[role][0]).keys() - {
+        "solve"
+    }:
+        return True
     generates = problem.plan != ()
     if role == "generator":
         checked = (
-            "reference" in found or problem.reference or problem.interactor or problem.objective
+            {"reference", "interactor"} & found.keys()
+            or problem.reference
+            or problem.interactor
+            or problem.objective
         )
         return generates and bool(checked) and not any(test.vetted for test in problem.tests)
     if generates and ("generator" in found or problem.generator or problem.description):

@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from judge.checking import compare
 from judge.formats import loose
@@ -12,20 +12,14 @@ from judge.model.problem import (
     OBJECTIVES,
     PROTOCOLS,
     Comparison,
-    Condition,
     Description,
-    Limits,
     Passage,
     Problem,
     Source,
 )
 from judge.workflows.context import Context
 
-if TYPE_CHECKING:
-    from judge.statements.reading import Reading
-
 _PATH_FLAGS = ("-I", "-L", "-isystem", "-iquote", "-include")
-_PLAIN_RANGE = r"(?:[-\d\s^*e]+<=?)?[\w\s,|\[\]]+(?:[<>=]=?[-\d\s^*e]+)?"
 _DOTS = r'(?m)^[^#"\n]*(?:\.\.|[…⋯⋮]|dots\b)|(?:^|;) *\$?:\$? *(?:$|;)'  # AtCoder's notation
 
 
@@ -65,17 +59,6 @@ def overridden(context: Context, problem: Problem, options: Options) -> Problem:
             raise ConfigError(f"'{protocol}' is not a protocol; {suggest(protocol, PROTOCOLS)}")
         return Source(existing(path), protocol=protocol)
 
-    if options.statement:
-        from judge.workflows.problem import statement
-
-        reading = statement.read(context, options.statement)
-        described = bool(options.input or options.constraints)
-        if reading.obstacle and options.generator and not described:
-            reading = reading._replace(input=None)  # it is too incomplete to validate with
-        problem = statement.amended(problem, reading, described or bool(options.generator))
-        problem = _with_assumed_limits(context, problem, reading, options)
-        if described:
-            problem = _covered_by(context, problem, options)
     changes: dict[str, Any] = {
         role: source(path)
         for role in ("generator", "reference", "interactor")
@@ -100,7 +83,7 @@ def overridden(context: Context, problem: Problem, options: Options) -> Problem:
             memory=options.memory_limit
         )
     if options.input or options.constraints:
-        changes["description"] = _description(problem.description, options)
+        changes["description"] = _description(problem, options)
     if options.objective:
         if options.objective not in OBJECTIVES:
             raise ConfigError(f"'{options.objective}' is not an objective; choose max or min")
@@ -114,48 +97,10 @@ def overridden(context: Context, problem: Problem, options: Options) -> Problem:
         from judge.statements.drawn_input import translated
 
         problem = problem._replace(description=translated(problem.description))
-    if problem.caveats.several_answers:
-        context.note("the statement allows several answers, so without a checker few can be judged")
     if options.tests:
         found = loose.read(Path(os.path.abspath(options.tests)), context.cache)
         problem = found.amend(problem._replace(tests=found.tests, plan=(), subtasks=()))
     return problem
-
-
-def _with_assumed_limits(
-    context: Context, problem: Problem, reading: "Reading", options: Options
-) -> Problem:
-    """The defaults are assumptions, unlike the limits that problems.yaml gives."""
-    default = Limits()
-    if not (reading.time_limit or options.time_limit) and problem.limits.time == default.time:
-        context.note(f"the statement gives no time limit, so it is {default.time:g} s; -t sets it")
-        problem = problem._replace(assumed_limits=("time",))
-    given = reading.memory_limit or options.memory_limit
-    if not given and problem.limits.memory == default.memory:
-        problem = problem._replace(assumed_limits=(*problem.assumed_limits, "memory"))
-    return problem
-
-
-def _covered_by(context: Context, problem: Problem, options: Options) -> Problem:
-    """Without the conditions that the user's own constraints speak of. A plain range may only be
-    there to spare the brute force, so it answers an assumption and no sentence."""
-    caveats, lines = problem.stated_caveats, re.split("[;\n]", options.constraints or "")
-    if options.input:  # it replaces all that was read
-        return problem._replace(stated_caveats=caveats._replace(unread=(), guesses=()))
-
-    def is_open(condition: Condition, lines: list[str]) -> bool:
-        for line in filter(str.strip, lines):
-            if not condition.names or set(condition.names) & set(re.findall(r"[^\W\d]+", line)):
-                context.note(f"'{line.strip()}' is taken to cover: {condition.text}")
-                return False
-        return True
-
-    promises = [line for line in lines if not re.fullmatch(_PLAIN_RANGE, line)]
-    unread = tuple(one for one in caveats.unread if is_open(one, promises))
-    guesses = tuple(
-        one for one in caveats.guesses if is_open(one, lines if one.names else promises)
-    )
-    return problem._replace(stated_caveats=caveats._replace(unread=unread, guesses=guesses))
 
 
 def _comparison(text: str) -> Comparison | None:
@@ -175,7 +120,8 @@ def _comparison(text: str) -> Comparison | None:
     return None
 
 
-def _description(old: Description | None, options: Options) -> Description:
+def _description(problem: Problem, options: Options) -> Description:
+    old = problem.description
     if options.input:
         old = Description(Passage(options.input, "--input"), old.constraints if old else ())
     if old is None:
@@ -183,7 +129,7 @@ def _description(old: Description | None, options: Options) -> Description:
     if not options.constraints:
         return old
     # A statement's own stay, so that one more line is enough for a sentence that was not read.
-    kept = old.constraints if options.statement and not options.input else ()
+    kept = old.constraints if problem.has_statement and not options.input else ()
     return old._replace(constraints=(*kept, Passage(options.constraints, "--constraints")))
 
 

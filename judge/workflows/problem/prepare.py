@@ -15,6 +15,7 @@ from judge.model.problem import Comparison, Passes, Problem, Solution, Source
 from judge.programs import functions
 from judge.programs.executable import BuildRequest, Executable
 from judge.workflows.context import Context
+from judge.workflows.problem import case_functions
 from judge.workflows.problem.builds import (
     BuildResult,
     build_all,
@@ -82,10 +83,13 @@ def prepare(
         if role == "reference":
             requests[role, source] = solution_request(problem, Solution(source))
         elif not source.standalone and (function := functions.find(source.path, _FUNCTIONS[role])):
+            if function.of_one_case:
+                case_functions.require_names(problem, function)
             function = pinned(context, function, [str(source.path)])
             ready[role, source] = Program(role, source, function, True, _is_bundled(source))
         else:
-            requests[role, source] = BuildRequest.of(source, problem)
+            whole = case_functions.driven(problem, source, "valid") if role == "filter" else source
+            requests[role, source] = BuildRequest.of(whole, problem)
     theirs = [solution_request(problem, solution, options.sanitize) for solution in solutions]
     compiled = build_all(context, [*requests.values(), *theirs])
     reference_error = None
@@ -104,12 +108,13 @@ def prepare(
     checkers = [
         c if isinstance(c, Comparison) else ready.get(("checker", c)) for c in problem.checkers
     ]
+    scores_are_claimed = problem.objective and not problem.checkers
     built = BuiltProblem(
         WorkerRunner(),
         problem.limits,
         problem.program_time,
         checkers=tuple(filter(None, checkers))
-        or (() if problem.interactor or problem.objective else (Comparison(),)),
+        or (() if problem.interactor or scores_are_claimed else (Comparison(),)),
         interactor=ready.get(("interactor", problem.interactor)),
         objective=problem.objective,
         passes=_passes(problem),

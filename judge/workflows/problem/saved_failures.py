@@ -18,6 +18,7 @@ from judge.model.outcome import Doubt, DoubtKind
 from judge.model.problem import Problem, Source, Test
 from judge.model.results import Failure
 from judge.workflows.context import Context
+from judge.workflows.problem.case_functions import are_used
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.prepare import prepare
 
@@ -132,7 +133,7 @@ def save(problem: Problem, built: BuiltProblem, failure: Failure, made_by: Prove
         input_doubt = doubts.about_input(built, failure.input)
     ruling = Ruling(
         checker,
-        problem.description if isinstance(checker, Source) else None,
+        problem.description if isinstance(checker, Source) or are_used(problem) else None,
         problem.caveats._replace(unread=(), guesses=()),
         failure.doubt,
         input_doubt,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from judge.formats import failures, loose
 from judge.formats.yaml import location
+from judge.model import files
 from judge.model.errors import ConfigError, suggest
 from judge.model.files import shown
 from judge.model.problem import (
@@ -18,7 +20,7 @@ from judge.model.problem import (
 )
 from judge.programs import folders, recipe
 from judge.workflows.context import Context
-from judge.workflows.problem import file_names
+from judge.workflows.problem import case_functions, file_names
 from judge.workflows.problem.options import Options, compiler_flags, existing, overridden
 
 if TYPE_CHECKING:
@@ -44,10 +46,12 @@ class Target(NamedTuple):
 
 
 def require_generator(problem: Problem) -> None:
+    if not problem.generator and problem.obstacle:
+        raise ConfigError(problem.obstacle)
     if not problem.generator and not problem.description:
         raise ConfigError(
             "there is nothing to make tests with: give --generator, or --input and --constraints, "
-            f"or put a generator beside the solution as {problem.name}_gen.py"
+            f"or put the statement beside the solution as {problem.name}.md"
         )
 
 
@@ -91,10 +95,19 @@ def resolve(
             if own := _workspace_of(paths[0], own, options):
                 given = bool(options.tests or options.generator or options.input)
                 inferred = file_names.problem_of(context, own, paths, problem, inputs_given=given)
-    problem = overridden(context, inferred or problem, options)
+    problem, declared = inferred or problem, named or inferred is not None
     if paths:
-        declared = named or inferred is not None
-        problem = file_names.with_programs_beside(context, problem, paths[0], helpers, declared)
+        problem = _with_files_beside(context, problem, paths[0], options, helpers, named, declared)
+    elif own and problem.name in own.entries and named:
+        beside = problem.home / files.safe_name(problem.name)
+        problem = _with_files_beside(context, problem, beside, options, helpers, named, declared)
+    else:
+        problem = overridden(context, _with_statement(context, problem, options), options)
+    problem = case_functions.in_their_roles(context, problem)
+    if not problem.description and case_functions.are_used(problem):
+        problem = _with_saved_description(context, problem, helpers)
+    if problem.caveats.several_answers:
+        context.note("the statement allows several answers, so without a checker few can be judged")
     listed = {os.path.realpath(solution.source.path): solution for solution in problem.solutions}
     solutions = []
     for word, path in zip(names, paths):
@@ -107,6 +120,69 @@ def resolve(
         context.warn(note)
     target = Target(problem, tuple(solutions), named, own.path if own and inferred else None)
     return _with_flags(context, target, options.flags) if options.flags else target
+
+
+def _with_statement(
+    context: Context, problem: Problem, options: Options, candidates: Sequence[Path] = ()
+) -> Problem:
+    if not options.statement and not candidates:
+        return problem
+    from judge.workflows.problem import stated
+
+    return stated.with_statement(context, problem, options, candidates)
+
+
+def _with_files_beside(
+    context: Context,
+    problem: Problem,
+    solution: Path,
+    options: Options,
+    helpers: bool,
+    named: bool,
+    declared: bool,
+) -> Problem:
+    # Beside a solution to a problem that was named, a.md may be another problem's.
+    owners = [problem.name] if named else [solution.stem, problem.name]
+    is_described = options.statement or options.input
+    statements = (
+        [] if is_described else file_names.statements_beside(problem, solution.parent, owners)
+    )
+    has_checker = bool(
+        options.checker or (problem.checkers and not problem.caveats.several_answers)
+    )
+    problem = _with_statement(context, problem, options, statements)
+    wants_more = options.reference or options.batch_size or problem.reference or problem.generator
+    wants_more = wants_more or not solution.exists() or file_names.has_generator(problem, solution)
+    if problem.has_statement and not wants_more:
+        problem = problem._replace(plan=problem.plan or ())  # a run has only its samples
+    problem = overridden(context, problem, options)
+    problem = file_names.with_programs_beside(
+        context,
+        problem,
+        solution,
+        owners,
+        any_name=helpers,
+        declared=declared,
+        has_checker=has_checker,
+    )
+    is_guessed = problem.has_statement and problem.stated_caveats.guesses
+    if problem.generator and is_guessed and not case_functions.are_used(problem):
+        # A guess must not reject the generator's inputs.
+        caveats = problem.stated_caveats._replace(unread=(), guesses=())
+        problem = problem._replace(description=None, stated_caveats=caveats)
+    return problem
+
+
+def _with_saved_description(context: Context, problem: Problem, makes_tests: bool) -> Problem:
+    """The one that was typed for `stress` need not be typed again."""
+    for path in failures.saved_inputs(problem):
+        with contextlib.suppress(ConfigError):
+            if description := failures.read(path).ruling.description:
+                context.note(f"using the input's description from {shown(path)}")
+                return problem._replace(
+                    description=description, plan=problem.plan if makes_tests else ()
+                )
+    return problem
 
 
 def _workspace_of(solution: Path, own: Workspace | None, options: Options) -> Workspace | None:

@@ -114,7 +114,7 @@ class PreparedTrial:
         if invalid or error:
             test = test._replace(answer=None)
             if built.is_batch:
-                built = built._replace(checkers=())
+                built = built._replace(checkers=(), objective=None)
         result = context.executor.call(
             evaluate, built, self.executable, test, caps.TEST_BYTES, True
         )

@@ -126,7 +126,7 @@ def _run(
         if input is None:
             return None
         test = Test("stress", input, verbatim=True, made_up=True)
-        unchecked = built.with_time(_TIME_LIMIT)._replace(checkers=())
+        unchecked = built.with_time(_TIME_LIMIT)._replace(checkers=(), objective=None)
         result = evaluate(unchecked, code, test, EXCERPT, always=True)
         spoke = b"runtime error: " in _stderr(result) or b"AddressSanitizer" in _stderr(result)
         if not spoke or not _is_undefined(result) or (result.doubt and built.sure_only):

@@ -99,7 +99,7 @@ class _Stress:
             functions.find(c.path, "check") if isinstance(c, Source) else None
             for c in problem.checkers
         ]
-        alone = all(c and not c.uses(2) for c in checkers) and (checkers or problem.interactor)
+        alone = all(c and not c.takes_answer for c in checkers) and (checkers or problem.interactor)
         roles = EVERYTHING - {"reference"} if alone else EVERYTHING
         # A pass needs this build, and a failure is explained by it.
         usual = solution_request(problem, self.given, self.options.sanitize)

@@ -78,7 +78,7 @@ class SelfChecks:
         if not self._unchecked:
             return self._doubtful
         build, found = self._unchecked
-        alone = self.built._replace(reference=None, checkers=())
+        alone = self.built._replace(reference=None, checkers=(), objective=None)
         found = found._replace(result=self._judged(alone, build.halting, found.input).result)
         failure = self.shrink(alone, build.halting, found, self.shrink_seconds)
         with contextlib.suppress(ProblemError):

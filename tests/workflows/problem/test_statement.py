@@ -114,3 +114,19 @@ def test_atcoders_notation_as_the_input(desk):
 def test_a_problem_with_only_samples_gets_a_draft_without_bounds():
     offer = companion.parse(json.dumps({"name": "A", "tests": [{"input": "3\n5 6 7\n"}]}).encode())
     assert offer.entry("a")[0].endswith("# input: |\n#   n\n#   a[n]\n# constraints: |\n")
+
+
+@pytest.mark.parametrize("name", ["a.md", "A.txt"])
+def test_a_statement_is_found_by_its_name(folder, name):
+    (folder.path / "a.md").rename(folder.path / name)
+    result = folder.judge("run", "a.py", "--json")
+    assert [test["name"] for test in result.solution["tests"]] == ["sample-1"]
+    assert result.json["time_limit_ms"] == 3000 and f"using {name} as the statement" in result.err
+    assert folder.judge("stress", "a.py", "--seed", 1, *PATIENT, "--json").json["failure"]
+    assert folder.judge("try", "a.py", "--json", input=b"1\n99\n").json["valid"] is False
+
+
+@pytest.mark.parametrize("text", ["", "2\n1 5\n", "Notes: use a segment tree."])
+def test_another_file_of_that_name_is_no_statement(desk, text):
+    desk.files({"a.txt": text, "a.py": "print(1)", "1.in": "1", "1.out": "1"})
+    assert desk.judge("run", "a.py").code == 0

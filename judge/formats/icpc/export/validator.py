@@ -60,7 +60,9 @@ def _problem(folder: Path, settings: dict[str, Any]) -> BuiltProblem:
         path = folder / fields["file"]
         if "function" in fields:
             parameters = tuple(fields["parameters"])
-            function = Function(path, fields["function"], parameters, frozenset(), "exported")
+            unused = frozenset(fields["unused"])
+            function = Function(path, fields["function"], parameters, unused, "exported")
+            function = function._replace(of_one_case=fields["of_one_case"])
             return Program(role, Source(path, args=tuple(fields["args"])), function)
         argv = [sys.executable, str(path)] if fields["python"] else [str(path)]
         source = Source(

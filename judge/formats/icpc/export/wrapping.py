@@ -58,6 +58,8 @@ class Wrapper:
                 "file": name,
                 "function": function,
                 "parameters": found.parameters,
+                "unused": sorted(found.unused),
+                "of_one_case": found.of_one_case,
                 "args": source.args,
             }
         language = recipe.language_of(source, self.problem.languages)
@@ -94,7 +96,10 @@ def most_runs(source: Source) -> int:
     """How many times an `interact` function can launch the solution, as far as its text shows."""
     body = ast.parse(unix_text(files.read(source.path))).body
     function = [f for f in body if isinstance(f, ast.FunctionDef) and f.name == "interact"][-1]
-    launch = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)][1:2]
+    names = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)]
+    if "interact" in functions.of_one_case(source.path):
+        return OPEN_ENDED_PASSES if "launch" in names else 1
+    launch = names[1:2]
 
     def runs(node: ast.AST, straight: bool) -> int:
         if isinstance(node, ast.Name) and node.id in launch:

@@ -32,8 +32,11 @@ def heading(one: Received) -> str:
     if folder != Path.cwd():
         command = f"cd {shlex.quote(shown(folder))} && {command}"
     contest = bold(printable(one.offer.contest or "Problems"))
-    where = f"{dim('goes to')}  {printable(shown(one.workspace))}"
-    return f"\n{contest}\n{where}\n{dim('to run')}   {printable(command)}"
+    where = f"{dim('goes to')}   {printable(shown(one.workspace))}"
+    paste = (
+        f"{dim('to stress')} paste each statement into its file, such as {printable(one.name)}.md"
+    )
+    return f"\n{contest}\n{where}\n{dim('to run')}    {printable(command)}\n{paste}"
 
 
 def lines(one: Received) -> Iterator[str]:

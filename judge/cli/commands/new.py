@@ -35,7 +35,8 @@ def command(name: str, **given: Any) -> None:
     with invocation(given) as current:
         added = new(current.context, current.options, name, given["kind"], given["bundled"])
         config = current.options._replace(time_limit=None, memory_limit=None, statement=None)
-        lines = [f"added {bold(name)} to {printable(shown(added.workspace))}"]
+        done = f"filled in {bold(name)} in" if added.was_there else f"added {bold(name)} to"
+        lines = [f"{done} {printable(shown(added.workspace))}"]
         lines += (f"  {printable(shown(path))}" for path in added.files)
         lines += (f"  not understood: {printable(sentence)}" for sentence in added.unread)
         if added.unread:

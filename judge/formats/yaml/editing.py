@@ -1,4 +1,4 @@
-"""Adds a problem to problems.yaml as text, so that comments and order stay as they are."""
+"""Adds to problems.yaml as text, so that comments and order stay as they are."""
 
 import codecs
 import contextlib
@@ -18,6 +18,7 @@ from judge.model.files import shown
 from judge.programs.cache import Cache, digest
 
 _UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_DRAFT = "# A guess from the samples. Check it, and add the bounds:"
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
@@ -63,9 +64,7 @@ def draft(samples: Sequence[str]) -> str:
     if not (likely := draft_input(samples)):
         return ""
     text = f"input: |\n{textwrap.indent(likely, '  ')}constraints: |\n"
-    return "# A guess from the samples. Check it, and add the bounds:\n" + textwrap.indent(
-        text, "# "
-    )
+    return f"{_DRAFT}\n{textwrap.indent(text, '# ')}"
 
 
 @contextlib.contextmanager
@@ -147,6 +146,56 @@ def _with_problem(old: bytes, origin: str, name: str, body: str) -> bytes:
             f"{origin} is laid out in a way that cannot be extended safely; add this under "
             f"'problems:' yourself:\n{added}"
         )
+    return _encoded_as(old, new)
+
+
+def fill_in(path: Path, cache: Cache, name: str, body: str) -> bool:
+    """Gives a problem that has no `input` those keys of `body` that it lacks. False if there is
+    no such problem."""
+    with locked(path, cache) as workspace:
+        if not workspace or name not in workspace.entries or "input" in workspace.entries[name][0]:
+            return False
+        keys = set(workspace.entries[name][0])
+        keys |= {"samples"} if keys & {"tests", "dialogues"} else set()
+        # Each key with its lines, and each comment at the left edge.
+        parts = re.findall(r"(?m)^\S.*\n(?:[ \t].*\n|\n)*", body)
+        more = "".join(part for part in parts if part.partition(":")[0] not in keys)
+        old = files.read(path, caps.YAML_BYTES)
+        files.write(path, _with_keys(old, shown(path), name, more))
+    return True
+
+
+def _with_keys(old: bytes, origin: str, name: str, more: str) -> bytes:
+    root = nodes.parse(old, origin)
+    lines = nodes.decode(old, origin).removesuffix("\n").split("\n")
+    entry = root.entries["problems"].entries[name]
+    start = end = entry.key_line
+    depth = _indent_of(lines[start - 1])
+    while end < len(lines) and (not lines[end].strip() or _indent_of(lines[end]) > depth):
+        end += 1
+    while not lines[end - 1].strip():
+        end -= 1
+    own = "".join(f"{line}\n" for line in lines[start:end])
+    own = re.sub(
+        rf" *{re.escape(_DRAFT)}\n(?: *#   .*\n| *# (?:input|constraints): \|\n)*", "", own
+    )
+    first_key = min((node.key_line for node in entry.entries.values()), default=0)
+    indent = _indent_of(lines[first_key - 1]) if first_key else depth + 2
+    block = own + textwrap.indent(more, " " * indent)
+    new = "\n".join([*lines[:start], *block.removesuffix("\n").split("\n"), *lines[end:], ""])
+    if not _only_adds(root, new, origin, name):
+        raise ConfigError(
+            f"{origin} is laid out in a way that cannot be extended safely; add this under "
+            f"'{name}:' yourself:\n{more}"
+        )
+    return _encoded_as(old, new)
+
+
+def _indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _encoded_as(old: bytes, new: str) -> bytes:
     mark = next((mark for mark in _MARKS if old.startswith(mark)), b"")
     encoding = _MARKS.get(mark, "utf-8")
     newline = "\r\n" if "\r\n".encode(encoding) in old else "\n"
@@ -160,8 +209,9 @@ def _only_adds(old: Node, new: str, origin: str, name: str) -> bool:
     except ConfigError:
         return False
     before, after = _plain(old) or {}, _plain(root)
-    problems = after.get("problems") or {}
-    if problems.pop(name, None) is None or problems != (before.get("problems") or {}):
+    problems, earlier = after.get("problems") or {}, before.get("problems") or {}
+    entry, kept = problems.pop(name, None), earlier.pop(name, None) or {}
+    if entry is None or problems != earlier or any(entry.get(key) != kept[key] for key in kept):
         return False
     return all(after.get(key) == value for key, value in before.items() if key != "problems")
 

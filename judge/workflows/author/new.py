@@ -21,6 +21,7 @@ class Added(NamedTuple):
     workspace: Path
     files: list[Path]
     unread: tuple[str, ...] = ()
+    was_there: bool = False  # with no `input`, which it now has
 
 
 def workspace_path(options: Options) -> Path:
@@ -60,12 +61,15 @@ def _from_statement(context: Context, options: Options, name: str, source: Path)
         raise ConfigError("no input format and no sample was found; give the whole statement")
     limits = statement.limits_of(reading, options.time_limit, options.memory_limit)
     path = workspace_path(options)
-    editing.add_problem(path, context.cache, name, statement.entry(reading, limits), {})
+    body = statement.entry(reading, limits)
+    is_filled = editing.fill_in(path, context.cache, name, body)
+    if not is_filled:
+        editing.add_problem(path, context.cache, name, body, {})
     if reading.obstacle:
         context.warn("the entry cannot make tests yet; its 'To do' comment says why")
     if reading.needs_checker:
         context.warn("the statement allows several answers; add a checker")
-    return Added(path, [], reading.unread)
+    return Added(path, [], reading.unread, is_filled)
 
 
 def _scaffold(name: str, kind: str) -> tuple[str, dict[str, bytes]]:

@@ -50,6 +50,9 @@ class ContestFolders:
         used = {name.lower() for name in _problems(path)}
         name = next(name for name in names if name not in used)
         editing.add_problem(path, self.context.cache, name, *offer.entry(name))
+        # The extension does not send the statement, so this is the place to paste it.
+        if not any(other.name.lower() == f"{name}.md" for other in path.parent.iterdir()):
+            files.write(path.parent / f"{name}.md", b"")
         solution = path.parent / (name + self._template.suffix)
         for other in path.parent.iterdir():
             if other.name.lower() == solution.name.lower():

@@ -51,7 +51,8 @@ def require_generator(problem: Problem) -> None:
     if not problem.generator and not problem.description:
         raise ConfigError(
             "there is nothing to make tests with: give --generator, or --input and --constraints, "
-            f"or put the statement beside the solution as {problem.name}.md"
+            f"or put the statement beside the solution as {problem.name}.md, or a generator as "
+            f"{problem.name}_gen.py"
         )
 
 

@@ -1,5 +1,6 @@
 import json
 import shlex
+import textwrap
 
 import pytest
 from support import PATIENT
@@ -130,3 +131,17 @@ def test_a_statement_is_found_by_its_name(folder, name):
 def test_another_file_of_that_name_is_no_statement(desk, text):
     desk.files({"a.txt": text, "a.py": "print(1)", "1.in": "1", "1.out": "1"})
     assert desk.judge("run", "a.py").code == 0
+
+
+def test_an_entry_from_the_browser_is_filled_in(folder):
+    sent = {"name": "A. Big", "timeLimit": 1500, "tests": [{"input": "1\n7\n", "output": "7\n"}]}
+    body, _ = companion.parse(json.dumps(sent).encode()).entry("a")
+    entry = textwrap.indent(f"a:\n{textwrap.indent(body, '  ')}", "  ")
+    folder.write("problems.yaml", f"problems:\n{entry}\n  b: {{title: B}}  # mine\n".encode())
+    assert folder.judge("gen", "a").code == 0  # by a.md, which is beside it
+    assert "filled in" in folder.judge("new", "a", "--statement", "a.md").out
+    shown = folder.judge("show", "a", "--json").json
+    assert (shown["title"], shown["time_limit_ms"], len(shown["samples"])) == ("A. Big", 1500, 1)
+    text = (folder.path / "problems.yaml").read_text()
+    assert "a[n]" in shown["input"] and "# mine" in text and "A guess" not in text
+    assert folder.judge("new", "a", "--statement", "a.md").code == 2

@@ -19,34 +19,57 @@ BLOCK = re.compile(r"(?P<lead>[^\n]*)\n\n```(?P<kind>\w+)\n(?P<text>.*?)```", re
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ROUND = {
     "A. Best Streak": ("3\n4\n2 -1 3 -5\n2\n-4 -2\n1\n7\n", "4\n-2\n7\n"),
-    "B. Pairs": ("4 3\n1 2 3 6\n", "2\n"),
-    "C. Commute": ("100 30\n", "3.333333333\n"),
-    "D. Two Parts": ("5\n", "2 3\n"),
-    "E. Distinct": ("2\n7 1000000000\n", "2\n"),
-    "F. Higher or Lower": ("10\n<\n=\n", "5\n2\n"),
+    "B. Odd One": ("3\n5 2 5\n", "2\n"),
+    "C. Two Parts": ("5\n", "2 3\n"),
+    "D. Guess": ("2\n1\n", "? 1\n! 1\n"),
 }
-UNPRINTED_SOLUTIONS = {
-    "c.py": "d, v = map(int, input().split())\nprint(d / v)",
-    "d.py": "print(1, int(input()) - 1)",
-    "e.cpp": r"""
-        #include <cstdio>
-        int count[1000];
-        int main() {
-            int n, x, distinct = 0;
-            for (scanf("%d", &n); n-- && scanf("%d", &x);)
-                distinct += !count[x]++;
-            printf("%d\n", distinct);
-        }
+ARRAY = r"The second line contains $n$ integers $a_1, \dots, a_n$ ({} \le a_i \le 10^9$)."
+UNPRINTED = {
+    "a.md": rf"""
+        ## Input
+        The first line contains the number of test cases $t$ ($1 \le t \le 100$).
+
+        The first line of each test case contains $n$ ($1 \le n \le 1000$).
+
+        {ARRAY.format("$-10^9")}
+        ## Output
+        For each test case, print the greatest sum.
     """,
-    "f.py": """
-        low, high, reply = 1, int(input()), ""
-        while reply != "=":
-            print(guess := (low + high) // 2, flush=True)
-            reply = input()
-            low, high = (low, guess - 1) if reply == "<" else (guess + 1, high)
+    "b.md": rf"""
+        ## Input
+        The first line contains $n$ ($1 \le n \le 1000$).
+
+        {ARRAY.format("$1")}
+
+        It is guaranteed that exactly one number occurs an odd number of times.
+        ## Output
+        Print that number.
+    """,
+    "c.md": r"""
+        ## Input
+        The only line contains $n$ ($3 \le n \le 10^9$).
+        ## Output
+        Print two different positive integers. If there are several answers, print any.
+    """,
+    "d.md": r"""
+        This is an interactive problem.
+        ## Interaction
+        First read $n$ ($1 \le n \le 100$). To ask, print "? y". To answer, print "! x".
+
+        **Hacks**
+
+        The only line contains two integers $n$ and $x$ ($1 \le x \le n \le 100$).
+    """,
+    "c.py": "n = int(input())\nprint(n // 2, n - n // 2)",
+    "d.py": """
+        low, high = 1, int(input())
+        while low < high:
+            print("?", middle := (low + high) // 2, flush=True)
+            low, high = (low, middle) if input() == "1" else (middle + 1, high)
+        print("!", low)
     """,
 }
-TYPED = ["10", "<", "="]
+CODES = {"passed": 0, "failed": 1, "undecided": 4}
 
 
 def click_on_the_round(desk):
@@ -58,7 +81,7 @@ def click_on_the_round(desk):
                 problem = {
                     "name": title,
                     "url": f"https://example.com/{title[0]}",
-                    "interactive": title.startswith("F"),
+                    "interactive": title.startswith("D"),
                     "timeLimit": 2000,
                     "memoryLimit": 256,
                     "tests": [{"input": input, "output": output}],
@@ -82,28 +105,23 @@ def apply_diff(path, diff):
     path.write_text(text.replace(old, new), "utf-8")
 
 
-def without_figures(line):
-    return re.sub(r" +[\d.]+ m?s +[\d.]+ [KM]iB$", "", line)
-
-
 def follow_command(desk, command, expected):
     words = shlex.split(command)[1:]
     if words == ["listen"]:
         text = click_on_the_round(desk)
     else:
         if words[0] == "stress":
-            words += ["--seed", "1", "--for", "100s", "--shrink-for", "100s"]
-        result = desk.judge(*words, input="".join(f"{line}\n" for line in TYPED).encode())
-        fails = bool(re.search(r": WA|Hint|Diagnosis", "".join(expected)))
-        assert result.code == fails, result
+            words += ["--seed", "1", "-n", "200", "--shrink-for", "100s"]
+        result = desk.judge(*words)
+        assert result.code == CODES[expected[-1].partition(":")[0]], result
         text = result.out
-    shown = map(without_figures, text.splitlines())
-    assert all(without_figures(line) in shown for line in expected if line not in TYPED), text
+    shown = iter(text.splitlines())
+    assert all(line in shown for line in expected), text
 
 
 @needs("g++")
 def test_the_tutorial(desk):
-    desk.files(UNPRINTED_SOLUTIONS)
+    desk.files(UNPRINTED)
     commands = 0
     for block in BLOCK.finditer((ROOT / "docs" / "tutorial.md").read_text("utf-8")):
         if block["kind"] == "console":
@@ -117,7 +135,7 @@ def test_the_tutorial(desk):
             apply_diff(desk.path / name, block["text"])
         else:
             desk.write(name, block["text"])
-    assert commands == 9
+    assert commands == 7
 
 
 def test_guarding_a_library_from_pytest(desk, monkeypatch):

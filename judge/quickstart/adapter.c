@@ -78,6 +78,14 @@ char **judge_rerun(void) {
     return self->words;
 }
 
+/* A new process has its heap at a random address, and programs seed themselves from that. This is
+ * the one call of libc, by a name that no program may define. The shift is kept to a few pages, as
+ * each page that any run has written is compared after every later one. */
+static void shift_heap(void) {
+    extern void *__libc_malloc(size_t) __attribute__((weak));
+    if (__libc_malloc) __libc_malloc(16 * (1 + self->runs * 1237 % 4096));
+}
+
 /* The judge puts JUDGE_RERUN last in the environment, and the program is not to see it. */
 static void before_constructors(int argc, char **argv) {
     static const char mark[] = "JUDGE_RERUN=1";
@@ -91,6 +99,7 @@ static void before_constructors(int argc, char **argv) {
     char **words = judge_rerun();
     if (self->word_count >= argc) give_up("its number of arguments changes");
     copy(argv + argc - self->word_count, words, self->word_count * sizeof *words);
+    shift_heap();
 }
 
 __attribute__((section(".init_array.00001"), used))

@@ -80,8 +80,10 @@ static long imitate(long number, const long *args) {
         if (args[2]) clear((void *)args[2], args[3]);
         return 0;
     case SYS_tgkill:
-        if (args[2] != SIGABRT) objection = signals;
-        break;
+        if (args[2] != SIGABRT) give_up(signals);
+        return call(number, call(SYS_getpid), args[1], SIGABRT);
+    case SYS_getpid: /* a seed for some; no real process has such an id */
+        return (1 << 22) + (call(SYS_getpid) * 4099 + self->runs) % (1 << 30);
     case SYS_sigaltstack:
         if (args[0]) objection = signals;
         break;
@@ -118,7 +120,7 @@ static void install_filter(void) {
         SYS_access, SYS_faccessat, FACCESSAT2, SYS_readlink, SYS_readlinkat, SYS_getcwd,
         SYS_getdents64, SYS_getrandom, SYS_futex, SYS_nanosleep, SYS_clock_nanosleep,
         SYS_clock_getres, SYS_gettimeofday, SYS_time, SYS_sched_yield, SYS_sched_getaffinity,
-        SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrlimit,
+        SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrlimit,
         SYS_uname, SYS_sysinfo, SYS_rt_sigreturn};
     enum { LOAD = BPF_LD | BPF_W | BPF_ABS, IF_EQUAL = BPF_JMP | BPF_JEQ | BPF_K };
     uint64_t own = (uint64_t)own_call_return;

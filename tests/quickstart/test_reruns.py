@@ -140,3 +140,14 @@ def test_runs_that_are_asked_for_at_once_end_at_one_that_is_stopped(program):
     assert [one.usage.stopped for one in executions] == [None, None, "time", None]
     for at in (0, 1, 3):
         assert executions[at].output == program.cold(["x"], inputs[at]).output
+
+
+@pytest.mark.parametrize("language", ["cpp"])
+@pytest.mark.parametrize("seed", ["new char", "malloc(1000)", "getpid()"])
+def test_a_seed_from_an_address_or_the_process_varies(program, desk, seed):
+    headers = "#include <cstdio>\n#include <cstdlib>\n#include <unistd.h>\n"
+    path = desk.write("a.cpp", headers + f'int main() {{ printf("%ld", (long) {seed}); }}')
+    cache = Cache.open(default_folder())
+    code = build.build(BuildRequest(Source(path)), cache, program.host)
+    reruns = OneByOne(program.host, with_adapter(code.runtime, code.command(LIMITS.memory), cache))
+    assert len({reruns.run([], LIMITS, b"").output for _ in range(200)}) == 200

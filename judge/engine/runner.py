@@ -19,7 +19,7 @@ from judge.model.files import shown
 from judge.model.problem import Limits
 from judge.model.results import Execution, Fallback, TestResult, Usage
 from judge.model.verdict import TIMEOUTS, Verdict
-from judge.process.command import Command, Hidden
+from judge.process.command import Command, Hidden, hash_seed, with_hash_seed
 from judge.process.host import Host, Slot
 from judge.programs.executable import Executable
 from judge.quickstart.audit import Audit, Observation
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 Call = tuple[Sequence[str], bytes]  # arguments and input
 
 _SMALL_INPUT = 1 << 15  # bytes; beyond, starting is not what takes the time
-_RESIDENTS = 8  # programs that stay in one worker
+_RESIDENTS = 12  # programs that stay in one worker
 
 _audits: dict[tuple[str, str], Audit] = defaultdict(Audit)  # by key and way of starting
 _fallbacks: dict[str, Fallback] = {}
@@ -45,9 +45,12 @@ class RunSpec(NamedTuple):
     hidden: Hidden | None = None  # None: it is not confined
     hook: str = ""  # see process/script.py
     cold: bool = False  # no quick start will do
+    hash_seed: int = 0  # a problem's own programs keep this one, so that what they make is cached
 
     def command(self, quick: bool = False) -> Command:
         command = self.code.command(self.limits.memory, quick, self.hidden)
+        if self.hash_seed:
+            command = command._replace(env=with_hash_seed(command.env, self.hash_seed))
         return command._replace(hook=self.hook) if self.hook else command
 
 
@@ -98,6 +101,18 @@ def run_many(spec: RunSpec, calls: Sequence[Call], audited: bool = True) -> Iter
             executions = [_with_start_up(audit, one) for one in _run_quickly(spec, calls, at)]
         at += len(executions)
         yield from executions
+
+
+def run_solution(spec: RunSpec, calls: Sequence[Call]) -> Iterator[Execution]:
+    """`run_many`, with each call under its own hash seed."""
+    if spec.code.language.family != "python":
+        return run_many(spec, calls)
+    seeds = [hash_seed(input) for _, input in calls]
+    alike: dict[int, list[Call]] = defaultdict(list)
+    for seed, call in zip(seeds, calls):
+        alike[seed].append(call)
+    runs = {seed: run_many(spec._replace(hash_seed=seed), own) for seed, own in alike.items()}
+    return (next(runs[seed]) for seed in seeds)
 
 
 def judge_quickly(spec: RunSpec, judge: Callable[[bool], TestResult]) -> tuple[TestResult, bool]:

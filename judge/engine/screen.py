@@ -45,7 +45,7 @@ def screen_many(
     spec, args = _spec(allowed, solution), solution.request.source.args
     in_bulk = [built.is_plain and runner.is_quick(spec, input) for input, _ in answered]
     calls = [(args, input) for (input, _), bulk in zip(answered, in_bulk) if bulk]
-    executions = runner.run_many(spec, calls)
+    executions = runner.run_solution(spec, calls)
     limits, comparison = solution.limits(built.limits), _only_comparison(built)
     for (input, answer), bulk in zip(answered, in_bulk):
         execution = next(executions) if bulk else None

@@ -1,6 +1,7 @@
 """What to start, and how."""
 
 import os
+import zlib
 from typing import NamedTuple
 
 # The rest of the user's environment could change a verdict, as PYTHONUNBUFFERED would.
@@ -8,12 +9,16 @@ _INHERITED = (
     "PATH HOME USER LD_LIBRARY_PATH DYLD_LIBRARY_PATH PYTHONPATH PYTHONHOME PYTHONUSERBASE "
     "NODE_PATH JAVA_HOME SYSTEMROOT USERPROFILE APPDATA PATHEXT"
 )
+_USUAL_HASH_SEED = "PYTHONHASHSEED=0"
+# Few, as each needs a warm interpreter of its own. Under CPython 3.11 to 3.13 these put the usual
+# pairs of letters, such as 0 and 1 or L and R, into a set in both orders.
+_HASH_SEEDS = (1, 2, 3, 35)
 _FIXED = (
     "ONLINE_JUDGE=1",
     "LANG=C.UTF-8",
     "TMPDIR=.",
     "TEMP=.",
-    "PYTHONHASHSEED=0",
+    _USUAL_HASH_SEED,
     "PYTHONUTF8=1",
     "PYTHONDONTWRITEBYTECODE=1",
     "OPENBLAS_NUM_THREADS=1",  # numpy's idle threads spin, which would count as CPU time
@@ -59,6 +64,16 @@ class Setup(NamedTuple):
 def plain_environment() -> tuple[str, ...]:
     kept = (f"{name}={os.environ[name]}" for name in _INHERITED.split() if name in os.environ)
     return (*kept, *_FIXED)
+
+
+def hash_seed(input: bytes, run: int = 0) -> int:
+    """A real judge leaves Python's hashes to chance. Ours follow the test, so that a failure comes
+    again. `run` counts the earlier runs on the same test."""
+    return _HASH_SEEDS[((zlib.crc32(input) * 2654435761 >> 32) + run) % len(_HASH_SEEDS)]
+
+
+def with_hash_seed(env: tuple[str, ...], seed: int) -> tuple[str, ...]:
+    return tuple(f"PYTHONHASHSEED={seed}" if one == _USUAL_HASH_SEED else one for one in env)
 
 
 def as_mapping(env: tuple[str, ...]) -> dict[str, str]:

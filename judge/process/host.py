@@ -16,7 +16,7 @@ from judge.process.starters import KeeperLost, Starter, new_starter
 from judge.process.supervisor import Supervisor
 from judge.process.tree import Tree
 
-_IDLE_SLOTS = 8
+_IDLE_SLOTS = 12
 _SHOWN_OF_EXCESS = 1 << 14
 
 

@@ -305,7 +305,7 @@ def _run(
         built.program_limits._replace(time=seconds),
         built._replace(hidden=_hidden(built)),
     )
-    runs = LiveRuns(built, _code(built), test, limits, quick=True, finished=finished)
+    runs = LiveRuns(built, _code(built), test, limits, quick=True, finished=finished, as_jury=True)
     runs.may_print = True
     ruling = referee(runs, input, None, checks=False)
     if isinstance(ruling, Decision) and ruling.accepted:

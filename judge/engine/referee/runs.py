@@ -12,6 +12,7 @@ from judge.engine.referee.transcript import Transcript
 from judge.engine.runner import RunSpec
 from judge.model.problem import Limits, Test
 from judge.model.results import Execution, Usage
+from judge.process.command import hash_seed
 from judge.process.host import Slot
 from judge.programs import snapshot
 from judge.programs.executable import Executable
@@ -27,13 +28,15 @@ class ProcessRuns(Runs):
         *,
         quick: bool = False,
         finished: Execution | None = None,
+        as_jury: bool = False,
     ) -> None:
         """Runs start cold, unless they may be `quick`. A plain problem's one run may have
-        `finished` already."""
+        `finished` already. The reference runs `as_jury`, with nothing left to chance."""
         super().__init__(built, test)
         self.args = (*solution.request.source.args, *test.args)
         self.solution, self.limits = solution, limits or solution.limits(built.limits)
         self._cold, self._finished = not quick or solution.key in built.distrusted, finished
+        self._as_jury = as_jury
         self.usages: list[Usage] = []
         self.transcript: Transcript | None = None
         self.unwritten: str | None = None  # the problem's output file, if the run left none
@@ -46,6 +49,8 @@ class ProcessRuns(Runs):
 
     def slot(self) -> Slot:
         spec = RunSpec(self.executable(), self.limits, self.built.hidden, cold=self._cold)
+        if self.solution.language.family == "python" and not self._as_jury:
+            spec = spec._replace(hash_seed=hash_seed(self.test.read_input(), self.count))
         self.count += 1
         return runner.slot(spec, fresh=not self.built.is_batch)
 

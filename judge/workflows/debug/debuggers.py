@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from judge.model.errors import CompileError, ConfigError
 from judge.model.verdict import Verdict
+from judge.process.command import hash_seed
 from judge.programs import recipe
 from judge.programs.cache import digest
 from judge.programs.executable import Executable
@@ -26,7 +27,7 @@ _HERE = Path(__file__).parent
 _INPUT = "judge-input"
 # What the sanitizers find must be a signal for a debugger to stop at it.
 _SANITIZER_ENV = ("ASAN_OPTIONS=detect_leaks=0:abort_on_error=1", "UBSAN_OPTIONS=abort_on_error=1")
-_PYTHON_ENV = ("PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1")
+_PYTHON_ENV = ("PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1")
 
 
 class DebugSession(NamedTuple):
@@ -48,7 +49,8 @@ def open_session(
     if debugger == "pdb":
         start = [str(_HERE / "pdb_start.py.txt"), _INPUT, "run" if runs_on else "start"]
         libraries = [entry for entry in executable.env if entry.startswith("PYTHONPATH=")]
-        words = [*_PYTHON_ENV, *libraries, *argv[:-1], *start, argv[-1], *args]
+        seed = f"PYTHONHASHSEED={hash_seed(failing.input)}"
+        words = [seed, *_PYTHON_ENV, *libraries, *argv[:-1], *start, argv[-1], *args]
     elif debugger == "gdb":
         commands = [f"set args {shlex.join(args)} < {_INPUT}", "run" if runs_on else "start"]
         words = [*_SANITIZER_ENV, "gdb", "-q", "-x", str(_HERE / "own_frame.gdb")]

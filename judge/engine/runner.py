@@ -7,6 +7,7 @@ confirmed by a cold one.
 
 import functools
 import itertools
+import os
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.engine.workers import worker
+from judge.inputs.draws.tape import RECORD_MARK
 from judge.model.files import shown
 from judge.model.problem import Limits
 from judge.model.results import Execution, Fallback, TestResult, Usage
@@ -46,12 +48,14 @@ class RunSpec(NamedTuple):
     hook: str = ""  # see process/script.py
     cold: bool = False  # no quick start will do
     hash_seed: int = 0  # a problem's own programs keep this one, so that what they make is cached
+    clock: tuple[str, ...] = ()  # as in `Command`
+    or_file: bool = False  # the one file that it leaves stands for its output, if it prints nothing
 
     def command(self, quick: bool = False) -> Command:
         command = self.code.command(self.limits.memory, quick, self.hidden)
         if self.hash_seed:
             command = command._replace(env=with_hash_seed(command.env, self.hash_seed))
-        return command._replace(hook=self.hook) if self.hook else command
+        return command._replace(hook=self.hook, clock=self.clock)
 
 
 class WorkerRunner:
@@ -82,7 +86,18 @@ def slot(spec: RunSpec, fresh: bool = False) -> Slot:
 
 def run_once(spec: RunSpec, call: Call) -> Execution:
     with slot(spec) as own:
-        return own.run(call[0], spec.limits, call[1])
+        execution = own.run(call[0], spec.limits, call[1])
+        return _with_its_file(own, execution, spec.limits) if spec.or_file else execution
+
+
+def _with_its_file(own: Slot, execution: Execution, limits: Limits) -> Execution:
+    usage, output = execution
+    if output and not output.startswith(RECORD_MARK):
+        return execution
+    names = [name for name in os.listdir(own.folder) if not name.startswith(".")]
+    names = [name for name in names if name.lower().endswith((".in", ".inp"))] or names
+    written = own.written(names[0], usage, limits) if len(names) == 1 else None
+    return Execution(written.usage, written.output + output) if written else execution
 
 
 def run_cold(spec: RunSpec, call: Call) -> Execution:

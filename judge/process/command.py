@@ -48,6 +48,7 @@ class Command(NamedTuple):
     warm: bool = False  # argv is (python, file), and runs may be forks of one interpreter
     hook: str = ""  # see script.py
     adapter: str = ""  # quickstart/adapter.c as a library: the fork then stays for many runs
+    clock: tuple[str, ...] = ()  # clock.c and its mode, for a generator
     private_shm: bool = False
     folder: str = ""  # where to run, if not in a scratch folder
     fresh: bool = False  # each run needs a folder that no other run has had

@@ -94,7 +94,8 @@ def _cold_argv(command: Command, args: Sequence[str]) -> tuple[str, ...]:
     if command.hook:
         python, file = command.argv
         return (python, os.path.join(_HERE, "script.py"), file, command.hook, *args)
-    return (*command.argv, *args)
+    clock = (*command.clock, str(len(command.argv))) if command.clock else ()
+    return (*clock, *command.argv, *args)
 
 
 @functools.lru_cache(maxsize=16)

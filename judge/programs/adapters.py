@@ -5,12 +5,12 @@ import os
 import sys
 from pathlib import Path
 
-from judge.programs import helpers, toolchain
+from judge.programs import clock, helpers, toolchain
 from judge.programs.cache import Cache, digest
 
 MARK = "JUDGE_RERUN=1"  # in the environment, it wakes the adapter of a native program
 _FOLDER = Path(__file__).parent.with_name("quickstart")
-_ADAPTER = [_FOLDER / "adapter.c", *sorted(_FOLDER.glob("*.h"))]
+_ADAPTER = [_FOLDER / "adapter.c", *sorted(_FOLDER.glob("*.h")), clock.SOURCES[1]]
 _TRACER = Path(__file__).with_name("tracing") / "tracer.c"
 # So that the compiler adds no call of libc.
 _FLAGS = ("-O1", "-fPIC", "-ffreestanding", "-fno-stack-protector")

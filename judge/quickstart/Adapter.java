@@ -28,6 +28,8 @@ public final class Adapter {
 
     private static final Map<String, byte[]> classFiles = new HashMap<>();
     private static final Map<String, Class<?>> libraryClasses = new HashMap<>();
+    private static final boolean SEEDED_CLOCK = Boolean.getBoolean("judge.seededClock");
+    private static long seededMillis, clockReadings;
     private static URLClassLoader classPath;
     private static FileOutputStream output;
     private static volatile String objection;
@@ -55,6 +57,7 @@ public final class Adapter {
             byte[] input = new byte[Integer.reverseBytes(requests.readInt())];
             requests.readFully(words);
             requests.readFully(input);
+            startClock(words);
             inputFile.seek(0);
             inputFile.write(input);
             inputFile.setLength(input.length);
@@ -76,6 +79,14 @@ public final class Adapter {
             if (!ended) break;
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    /** A generator's clock, as in process/clock.h. */
+    private static void startClock(byte[] words) {
+        long hash = 0xcbf29ce484222325L;
+        for (byte one : words) hash = (hash ^ (one & 255)) * 1099511628211L;
+        seededMillis = 1000000000000L + (hash >>> 1) % 700000000000L;
+        clockReadings = 0;
     }
 
     private static String mainOfJar(String path) throws IOException {
@@ -214,7 +225,6 @@ public final class Adapter {
         public static void setIn(InputStream stream) { System.setIn(in = stream); }
         public static void setOut(PrintStream stream) { System.setOut(out = stream); }
         public static void setErr(PrintStream stream) { System.setErr(err = stream); }
-        public static long currentTimeMillis() { return System.currentTimeMillis(); }
         public static long nanoTime() { return System.nanoTime(); }
         public static String lineSeparator() { return System.lineSeparator(); }
         public static String getenv(String name) { return System.getenv(name); }
@@ -223,6 +233,11 @@ public final class Adapter {
         public static Properties getProperties() { return (Properties) System.getProperties().clone(); }
         public static int identityHashCode(Object value) { return System.identityHashCode(value); }
         public static void gc() {}
+
+        public static long currentTimeMillis() {
+            if (!SEEDED_CLOCK) return System.currentTimeMillis();
+            return seededMillis + ++clockReadings / 1000;
+        }
 
         public static void arraycopy(Object from, int start, Object to, int at, int length) {
             System.arraycopy(from, start, to, at, length);

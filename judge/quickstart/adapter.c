@@ -16,6 +16,7 @@ static long cpu_us(const struct rusage *usage) {
 static void begin_run(void) {
     struct rusage usage;
     receive_request();
+    start_clock(&self->clock, self->words);
     needed(call(CLOSE_RANGE, 3, STREAMS - 1));
     for (int i = 0; i < 3; i++) needed(call(SYS_dup2, STREAMS + i, i));
     call(SYS_getrusage, RUSAGE_SELF, &usage);
@@ -86,15 +87,17 @@ static void shift_heap(void) {
     if (__libc_malloc) __libc_malloc(16 * (1 + self->runs * 1237 % 4096));
 }
 
-/* The judge puts JUDGE_RERUN last in the environment, and the program is not to see it. */
+/* The judge puts JUDGE_RERUN last in the environment, and the program is not to see it.
+ * process/clock.c changes its value to 2. */
 static void before_constructors(int argc, char **argv) {
-    static const char mark[] = "JUDGE_RERUN=1";
+    static const volatile char mark[] = "JUDGE_RERUN=1";
     extern char **__environ;
     char **environment = __environ;
     if (!environment || !*environment) return;
     while (environment[1]) environment++;
-    for (size_t at = 0; at < sizeof mark; at++)
+    for (size_t at = 0; at < sizeof mark - 2; at++)
         if ((*environment)[at] != mark[at]) return;
+    has_seeded_clock = (*environment)[sizeof mark - 2] == '2';
     *environment = NULL;
     char **words = judge_rerun();
     if (self->word_count >= argc) give_up("its number of arguments changes");

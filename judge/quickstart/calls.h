@@ -46,7 +46,17 @@ static char *move_break(char *wanted) {
     return self->program_break = wanted;
 }
 
+/* Returns the seconds. The result's second word, if it has one, counts in units of `unit` ns. */
+static long give_seeded_time(long *result, long unit) {
+    long now = read_seeded_clock(&self->clock, call(SYS_time, NULL));
+    if (result) result[0] = now / 1000000;
+    if (result && unit) result[1] = now % 1000000 * 1000 / unit;
+    return now / 1000000;
+}
+
 static long read_clock(long clock, struct timespec *time) {
+    for (int i = 0; has_seeded_clock && i < ALL_CLOCKS; i++)
+        if (clock == CLOCK_IDS[i]) return give_seeded_time((long *)time, 1), 0;
     long result = call(SYS_clock_gettime, clock, time);
     if (!result && (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID)) {
         long ns = time->tv_sec * 1000000000 + time->tv_nsec - self->cpu_us * 1000;
@@ -73,6 +83,12 @@ static long imitate(long number, const long *args) {
         return (long)move_break((char *)args[0]);
     case SYS_clock_gettime:
         return read_clock(args[0], (struct timespec *)args[1]);
+    case SYS_time:
+        if (has_seeded_clock) return give_seeded_time((long *)args[0], 0);
+        break;
+    case SYS_gettimeofday:
+        if (has_seeded_clock) return give_seeded_time((long *)args[0], 1000), 0;
+        break;
     case SYS_rt_sigaction:
         if (args[1] && !is_runtime_signal(args[0])) give_up(signals);
         return call(number, args[0], NULL, args[2], args[3]);
@@ -119,7 +135,7 @@ static void install_filter(void) {
         SYS_dup2, SYS_dup3, SYS_ioctl, SYS_poll, SYS_fstat, SYS_newfstatat, SYS_stat, SYS_lstat, STATX,
         SYS_access, SYS_faccessat, FACCESSAT2, SYS_readlink, SYS_readlinkat, SYS_getcwd,
         SYS_getdents64, SYS_getrandom, SYS_futex, SYS_nanosleep, SYS_clock_nanosleep,
-        SYS_clock_getres, SYS_gettimeofday, SYS_time, SYS_sched_yield, SYS_sched_getaffinity,
+        SYS_clock_getres, SYS_sched_yield, SYS_sched_getaffinity,
         SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrlimit,
         SYS_uname, SYS_sysinfo, SYS_rt_sigreturn};
     enum { LOAD = BPF_LD | BPF_W | BPF_ABS, IF_EQUAL = BPF_JMP | BPF_JEQ | BPF_K };

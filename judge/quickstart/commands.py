@@ -32,9 +32,10 @@ def with_adapter(runtime: str, usual: Command, cache: Cache) -> Command | None:
             java, program = usual.argv[:-2], (usual.argv[-1], "")
         else:
             java, program = usual.argv[:-3], (usual.argv[-2], usual.argv[-1])
+        java += ("-Djudge.seededClock=true",) if usual.clock else ()
         argv = (*java, *_JVM_FLAGS, "-cp", str(folder), "judge.rerun.Adapter", *program)
         view = usual.view and usual.view._replace(needed=(*usual.view.needed, str(folder)))
-        return usual._replace(argv=argv, view=view)
+        return usual._replace(argv=argv, view=view, clock=())
     return None
 
 

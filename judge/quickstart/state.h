@@ -16,6 +16,8 @@
 #include <time.h>
 #include <ucontext.h>
 
+#include "../process/clock.h"
+
 #ifndef __x86_64__
 #error "only x86-64 is known"
 #endif
@@ -51,7 +53,9 @@ static struct state {
     long region_count, mapping_count, dirty_count, runs, wasted;
     char *stack_bottom, *first_break, *program_break;
     long faults, cpu_us; /* when this run began */
+    struct seeded_clock clock;
 } *self;
+static int has_seeded_clock; /* it is a generator, and process/clock.c has hidden its vDSO */
 
 /* The filter knows our own system calls by the address `own_call_return`. */
 __asm__(".pushsection .text\n"

@@ -10,6 +10,7 @@ from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.jury.admission import origin_of
 from judge.engine.problem_programs import call, failure, spec
 from judge.engine.runner import Call, RunSpec
+from judge.engine.workers import worker
 from judge.inputs.draws import tape
 from judge.inputs.draws.request import GeneratedInput, Record, Request
 from judge.model import caps
@@ -17,10 +18,14 @@ from judge.model.errors import JudgeError, ProblemError, Reject
 from judge.model.results import Execution
 from judge.model.text import tidy_input
 from judge.model.units import show_size
+from judge.programs import clock
 from judge.programs.executable import Executable
 from judge.programs.functions import Function
 
 _HOOK = str(Path(tape.__file__).with_name("hook.py"))
+_SEEDS_FOR_AN_OUTPUT = 12
+
+_prints: dict[str, bool] = {}  # by a generator's key
 
 
 def generate(built: BuiltProblem, request: Request) -> GeneratedInput:
@@ -88,12 +93,18 @@ def _call(program: Program, request: Request) -> Call:
     return [f"plain {request.seed},{radius}", *args], b""
 
 
+def _run_spec(built: BuiltProblem, program: Program, hook: str = "") -> RunSpec:
+    code = program.code
+    assert isinstance(code, Executable)
+    own_clock = () if program.recordable else clock.seeded(code.language.family, worker.cache())
+    cold = code.key in built.distrusted
+    return RunSpec(code, built.program_limits, None, hook, cold, clock=own_clock, or_file=True)
+
+
 def _by_program(
     built: BuiltProblem, program: Program, requests: Sequence[Request]
 ) -> Iterator[GeneratedInput | ProblemError]:
-    code, hook = program.code, _HOOK if program.recordable else ""
-    assert isinstance(code, Executable)
-    spec = RunSpec(code, built.program_limits, hook=hook, cold=code.key in built.distrusted)
+    spec = _run_spec(built, program, _HOOK if program.recordable else "")
     calls = [_call(program, request) for request in requests]
     if built.screening:
         executions = runner.run_many(spec, calls)
@@ -104,12 +115,26 @@ def _by_program(
         if _failed(execution) and built.screening and origin_of(request) == "generated":
             execution = runner.run_cold(spec, one)
             if not _failed(execution):
-                runner.distrust(code)
+                runner.distrust(spec.code)
         if _failed(execution):
             yield failure(built, program, execution.usage)
-        else:
-            text, record = split_record(execution.output) if one[1] else (execution.output, None)
+            continue
+        text, record = split_record(execution.output) if one[1] else (execution.output, None)
+        if text or _ever_prints(spec, program):
             yield GeneratedInput(tidy_input(text), record)
+        else:
+            yield ProblemError(
+                f"{program} printed nothing; it must print the input, or write it to one file in "
+                "its working folder"
+            )
+
+
+def _ever_prints(spec: RunSpec, program: Program) -> bool:
+    """An empty input may be a valid one, among others."""
+    if spec.code.key not in _prints:
+        calls = (_call(program, Request(seed)) for seed in range(1, _SEEDS_FOR_AN_OUTPUT + 1))
+        _prints[spec.code.key] = any(runner.run_once(spec, one).output for one in calls)
+    return _prints[spec.code.key]
 
 
 def _failed(execution: Execution) -> bool:
@@ -128,8 +153,8 @@ def split_record(output: bytes) -> tuple[bytes, Record | None]:
 def generate_exactly(built: BuiltProblem, args: tuple[str, ...], takes: str | None) -> bytes:
     """With these arguments in place of a seed. `takes` names the file that it writes."""
     program, limits = built.generator, built.program_limits
-    assert program and isinstance(program.code, Executable)
-    with runner.slot(RunSpec(program.code, limits)) as slot:
+    assert program
+    with runner.slot(_run_spec(built, program)) as slot:
         usage, output = slot.run(args, limits)
         if usage.status or usage.stopped:
             raise failure(built, program, usage)

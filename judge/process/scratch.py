@@ -1,7 +1,7 @@
 """Scratch folders.
 
 <temp>/judge-<user>/        sealed from every confined program
-    <pid>-<random>/         one judge; the next judge removes it if this one was killed
+    <pid>-<time>-<random>/  one judge; the next judge removes it if this one was killed
         <pid>/              one worker
             <number>/       one run's working folder
 """
@@ -13,6 +13,7 @@ import os
 import shutil
 import stat
 import tempfile
+import time
 
 from judge.process import tree
 
@@ -28,7 +29,16 @@ def new_root() -> str:
         pid, _, rest = name.partition("-")
         if pid.isdigit() and rest.startswith(_pid_space()) and not _alive(int(pid)):
             remove(os.path.join(shared, name))
-    return tempfile.mkdtemp(prefix=f"{os.getpid()}-{_pid_space()}", dir=shared)
+    return tempfile.mkdtemp(prefix=f"{os.getpid()}-{_pid_space()}{int(time.time())}-", dir=shared)
+
+
+def earliest_start(root: str) -> float:
+    """When the oldest of the running judges began, going by `root` and those beside it."""
+    starts = [time.time()]
+    with contextlib.suppress(OSError):
+        names = (name.split("-") for name in os.listdir(os.path.dirname(root)))
+        starts += [int(parts[2]) for parts in names if len(parts) == 4 and parts[2].isdigit()]
+    return min(starts)
 
 
 def _pid_space() -> str:

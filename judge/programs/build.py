@@ -1,11 +1,12 @@
 """Compiles a recipe into the cache, and finds it there again."""
 
+import errno
 import os
 import re
 import shutil
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.model.caps import MIB
 from judge.model.errors import CompileError, ConfigError
@@ -20,6 +21,9 @@ from judge.programs import recipe as recipes
 from judge.programs.cache import Cache, Entry, digest
 from judge.programs.executable import BuildRequest, Executable, Runtime
 from judge.programs.recipe import Recipe
+
+if TYPE_CHECKING:
+    from judge.programs.build_inputs import BuildInputs
 
 _COMPILER_LIMITS = Limits(time=90, memory=4096 * MIB, output=2048 * MIB)
 _BINARY = "main.exe" if sys.platform == "win32" else "main"
@@ -58,7 +62,19 @@ def _compile(recipe: Recipe, cache: Cache, host: Host) -> Executable | None:
     from judge.programs.build_inputs import BuildInputs
 
     record = BuildInputs(recipe, cache, host)
-    with cache.draft() as draft:
+    try:
+        return cache.or_spare(lambda into: _compile_into(into, recipe, cache, host, record))
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        path = shown(recipe.source.path)
+        raise ConfigError(f"cannot build {path}: the disk is full; free some space") from None
+
+
+def _compile_into(
+    into: Cache, recipe: Recipe, cache: Cache, host: Host, record: "BuildInputs"
+) -> Executable | None:
+    with into.draft() as draft:
         if recipe.staged:
             for name, data in recipe.contents.items():
                 (draft / "src" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -86,7 +102,7 @@ def _compile(recipe: Recipe, cache: Cache, host: Host) -> Executable | None:
             from judge.programs.tracing import native
 
             facts["lines"] = native.keep_own_sites(draft / _BINARY, Path(recipe.own).name)
-        entry = cache.commit(draft, name, facts)
+        entry = into.commit(draft, name, facts)
     reads.keep(cache, recipe.key, entry, inputs)
     return _executable(recipe, entry, inputs)
 
@@ -187,7 +203,7 @@ class _Compiler(NamedTuple):
         if not execution.usage.status and not execution.usage.stopped:
             return text
         if re.search("No space left on device|Disk quota exceeded", text):
-            raise ConfigError(f"cannot build {shown(path)}: the disk is full; free some space")
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         if re.search(r"testlib\.h'?:? (No such file|file not found)", text):
             raise ConfigError(
                 f"{shown(path)} needs testlib.h: put it in {shown(path.parent)}{os.sep}, or name "

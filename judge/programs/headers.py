@@ -59,6 +59,8 @@ def discard(recipe: Recipe, cache: Cache) -> None:
 def precompile(recipes: Sequence[Recipe], cache: Cache) -> None:
     """Begins those that are missing, and returns at once. Not for a worker: if that is observed,
     its descendants cannot open files once it ends."""
+    if not recipes or cache.is_short_of_room:
+        return
     jobs = []
     for recipe in recipes:
         if (command := _command(recipe)) and not flags(recipe, cache):

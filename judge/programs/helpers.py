@@ -1,5 +1,6 @@
 """Builds the judge's own small programs on first use: the launcher, the adapters and the like."""
 
+import re
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,15 @@ def built(
     key = digest("helper", *map(Path.read_bytes, sources), steps, toolchain.identity(compiler))
     if entry := cache.find(key):
         return None if entry.facts["failed"] else entry.folder
+    try:
+        return cache.or_spare(lambda cache: _compiled(cache, key, compiler, steps))
+    except OSError:
+        return None
+
+
+def _compiled(
+    cache: Cache, key: str, compiler: str, steps: Sequence[Sequence[str | Path]]
+) -> Path | None:
     with cache.draft() as draft:
         for step in steps:
             try:
@@ -33,7 +43,7 @@ def built(
                 )
             except subprocess.CalledProcessError as error:
                 # A full disk or a killed compiler may not happen again.
-                if b"error:" in error.stderr and b"space" not in error.stderr:
+                if b"error:" in error.stderr and not re.search(b"space|quota", error.stderr):
                     cache.remember(key, {"failed": True})
                 return None
             except (OSError, subprocess.TimeoutExpired):

@@ -57,8 +57,7 @@ def _is_clang(path: str, cache: Cache) -> bool:
     key = digest("clang", identity(path))
     if (known := cache.recall(key)) is None:
         known = {"clang": "clang" in ask([path, "--version"])}
-        with contextlib.suppress(OSError):
-            cache.remember(key, known)
+        cache.remember(key, known)
     return bool(known["clang"])
 
 

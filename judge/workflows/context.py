@@ -94,6 +94,6 @@ def open_context(
         with remote, contextlib.closing(context.pool):
             yield context
         context.precompile_headers()
-        context.cache.prune()
+        machine.prune_cache()
     finally:
         scratch.remove(machine.root)

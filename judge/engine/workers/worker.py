@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 _BEAT = 0.1
+_UNSEEN_JUDGES = 300  # seconds of grace for those that share the cache but not the scratch folder
 _thread = threading.local()
 
 
@@ -36,7 +37,7 @@ class Machine:
         self.cache_warning = ""
         folder, remedy = default_folder(), "set JUDGE_CACHE_DIR"
         try:
-            self.cache = Cache.open(folder)
+            self.cache = Cache.open(folder, spare=Path(self.root))
         except OSError as error:
             self.cache = Cache.open(Path(self.root))
             self.cache_warning = (
@@ -50,6 +51,9 @@ class Machine:
             self.cache_warning = self.cache_warning or (
                 f"the cache in {shown(folder)} is on a noexec mount, so {effect}; {remedy}"
             )
+
+    def prune_cache(self) -> None:
+        self.cache.prune(scratch.earliest_start(self.root) - _UNSEEN_JUDGES)
 
     @functools.cached_property
     def setup(self) -> Setup:

@@ -67,7 +67,7 @@ class _Process:
 
     def close(self) -> None:
         self.pool.close()
-        self.pool.machine.cache.prune()
+        self.pool.machine.prune_cache()
         scratch.remove(self.pool.machine.root)
 
 

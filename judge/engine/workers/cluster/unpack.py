@@ -103,7 +103,8 @@ def _as_shown(message: str, client_folder: str) -> str:
 
 
 def stored(key: str) -> Path:
-    return worker.cache().root / key / CONTENT
+    root, spare = worker.cache()
+    return (spare if spare and (spare / key).exists() else root) / key / CONTENT
 
 
 @functools.lru_cache(maxsize=256)

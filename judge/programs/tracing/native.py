@@ -16,6 +16,7 @@ FLAGS = ("-O0", "-g1", "-w", "-fsanitize-coverage=trace-pc,trace-cmp")
 
 _ROW = re.compile(r"^(\S.*?) +(\d+|-) +0x([0-9a-f]+)", re.M)
 _CALLBACK = re.compile(r"([0-9a-f]{16}) .* (__sanitizer_cov_trace_\w+)$", re.M)
+_FUNCTION = re.compile(r"([0-9a-f]{16}) +\w+ FUNC ")
 _CALL, _CALL_SIZE, _NO_OPERATION = b"\xe8", 5, b"\x0f\x1f\x44\x00\x00"
 _SEGMENT, _LOADED = struct.Struct("<I4xQQ8xQ"), 1
 
@@ -51,10 +52,14 @@ def keep_own_sites(binary: Path, source_name: str) -> Lines:
             blocks.append(after)
     binary.write_bytes(image)
     lines: dict[int, set[int]] = {}
+    functions = sorted({0, *(int(address, 16) for address in _FUNCTION.findall(listing))})
     for (start, line), end in zip(rows, starts[1:]):
         if line:  # its code is in the block that was open at its start, and those that begin in it
-            first = max(bisect.bisect_right(blocks, start + _CALL_SIZE) - 1, 0)
-            lines.setdefault(line, set()).update(blocks[first : bisect.bisect_right(blocks, end)])
+            function = functions[bisect.bisect_right(functions, start) - 1]
+            entry = bisect.bisect_right(blocks, function)  # a prologue comes before any block
+            first = max(bisect.bisect_right(blocks, start + _CALL_SIZE) - 1, entry)
+            last = max(bisect.bisect_right(blocks, end), first + 1)
+            lines.setdefault(line, set()).update(blocks[first:last])
     return [(line, sorted(sites)) for line, sites in sorted(lines.items()) if sites]
 
 

@@ -16,7 +16,7 @@ from judge.model.results import Execution
 from judge.model.text import printable
 from judge.process.command import Command, plain_environment
 from judge.process.host import Host
-from judge.programs import adapters, headers, languages, reads, toolchain
+from judge.programs import adapters, headers, java, languages, reads, toolchain
 from judge.programs import recipe as recipes
 from judge.programs.cache import Cache, Entry, digest
 from judge.programs.executable import BuildRequest, Executable, Runtime
@@ -38,7 +38,6 @@ _SANITIZER_ENV = (
 )
 _WARNING_FLAG = re.compile(r"-W(?![alp],|no-)|-pedantic|-Xlint|--warn")
 _WARNING_LINES = 40
-_JAVA_MAIN = (b"\x00\x04main", b"([Ljava/lang/String;)V")
 
 
 def find(recipe: Recipe, cache: Cache) -> Executable | None:
@@ -90,7 +89,8 @@ def _compile_into(
         inputs = record.finish(draft)
         if inputs is None:
             return None
-        main = _java_main(recipe, draft) if recipe.language.family == "java" else ""
+        preferred = (recipe.source.entry, Path(recipe.main).stem, "Main")
+        main = java.main_class(draft, preferred) if recipe.language.family == "java" else ""
         name = digest("built", recipe.key, [(read.path, read.content) for read in inputs])
         facts: dict[str, object] = {
             "main": main,
@@ -174,8 +174,11 @@ class _Compiler(NamedTuple):
             headers.discard(self.recipe, self.cache)
             header = []
             execution = self._attempt([*common, *linking])
-        if linking and _unlinked(execution):
-            execution = self._attempt([*common, *header])
+        usual_linker = [word for word in linking if not word.startswith("-fuse-ld=")]
+        for plainer in (usual_linker, []):
+            if plainer != linking and _unlinked(execution):
+                linking = plainer
+                execution = self._attempt([*common, *header, *linking])
         return self._check(execution)
 
     def _attempt(self, extra: list[str]) -> Execution:
@@ -197,7 +200,9 @@ class _Compiler(NamedTuple):
         path = self.recipe.source.path
         text = printable((execution.output[: 1 << 14] + execution.usage.stderr).strip())
         staged = self.draft / "src" if path.is_dir() else self.draft / "src" / self.recipe.own
-        for extra in filter(Path.is_file, self.recipe.source.extras):
+        for extra in filter(
+            Path.is_file, (*self.recipe.source.extras, *map(Path, self.recipe.companions))
+        ):
             text = text.replace(str(self.draft / "src" / extra.name), shown(extra))
         text = text.replace(str(staged), shown(path)).replace(str(path), shown(path))
         if not execution.usage.status and not execution.usage.stopped:
@@ -271,21 +276,6 @@ def _own_files(recipe: Recipe, inputs: list[reads.Read]) -> tuple[str, ...]:
     return tuple(path for path in found if path.startswith(folders) or path.endswith(code))
 
 
-def _java_main(recipe: Recipe, draft: Path) -> str:
-    classes = [
-        ".".join(path.relative_to(draft).with_suffix("").parts)
-        for path in sorted(draft.rglob("*.class"))
-        if all(mark in path.read_bytes() for mark in _JAVA_MAIN)
-    ]
-    if not classes:
-        raise CompileError("no class has a 'public static void main(String[] args)'")
-    for wanted in (recipe.source.entry, Path(recipe.main).stem, "Main"):
-        for name in classes:
-            if wanted in (name, name.rpartition(".")[2]):
-                return name
-    return classes[0]
-
-
 def _runtime(language: Language, argv: list[str], entry: Entry) -> Runtime:
     if language.family == "python" and len(argv) == 2:
         return "python"
@@ -321,7 +311,7 @@ def _executable(recipe: Recipe, entry: Entry, inputs: list[reads.Read]) -> Execu
         env,
         needed=tuple(needed),
         key=entry.folder.name,
-        dependencies=_own_files(recipe, inputs),
+        dependencies=(*_own_files(recipe, inputs), *recipe.companions),
         compiled_in=tuple(entry.facts["compiled_in"]),
         runtime=_runtime(language, argv, entry),
         private_shm=shares,

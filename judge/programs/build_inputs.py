@@ -47,8 +47,9 @@ class BuildInputs:
             path for path in read if os.path.isfile(path) and not Path(path).is_relative_to(draft)
         )
         known = {access.path for access in (*found, *self._sources)}
+        ours = (self._cache.root, draft)
         for path in listed:
-            if path not in known and not path.startswith(os.path.join(self._cache.root, "")):
+            if path not in known and not any(map(Path(path).is_relative_to, ours)):
                 if self._began < version(path)[2] <= time.time_ns():
                     return None
                 found.append(Access(path, version(path)))

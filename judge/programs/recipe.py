@@ -11,12 +11,10 @@ from judge.model.errors import ConfigError, MissingToolchain
 from judge.model.files import shown
 from judge.model.problem import Language, Source
 from judge.model.text import unix_text
-from judge.programs import adapters, folders, languages, toolchain
+from judge.programs import adapters, folders, java, languages, toolchain
 from judge.programs.cache import Cache, digest
 from judge.programs.executable import BuildRequest
 
-_JAVA_NOISE = rb'(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\''
-_JAVA_PUBLIC = rb"[{}]|public\s+(?:\w+\s+)*?(?:class|record|enum|interface)\s+([^\s<({]+)"
 SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH")
 _TOOL_SETTINGS = ("GOFLAGS", "JDK_JAVAC_OPTIONS")
 _ADD_LANGUAGE = "add it under 'languages' in problems.yaml"
@@ -44,7 +42,13 @@ class Recipe(NamedTuple):
     @property
     def files(self) -> list[str]:
         """Where its contents came from."""
-        return [str(path) for path in _paths(self.source).values()]
+        return [str(path) for path in _paths(self.source, self.language).values()]
+
+    @property
+    def companions(self) -> list[str]:
+        """The files that were found for it, besides those that were declared."""
+        declared = (self.source.path, *self.source.extras)
+        return [path for path in self.files if not any(map(Path(path).is_relative_to, declared))]
 
     @property
     def runs_from_source(self) -> bool:
@@ -141,7 +145,7 @@ def _located(words: tuple[str, ...], language: Language, cache: Cache) -> tuple[
     return (toolchain.find(words[0], language, cache), *words[1:])
 
 
-def _paths(source: Source) -> dict[str, Path]:
+def _paths(source: Source, language: Language) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     for path in (source.path, *source.extras):
         if path.is_dir():
@@ -150,16 +154,18 @@ def _paths(source: Source) -> dict[str, Path]:
             paths[source.staged_as or path.name] = path
         else:
             paths[path.name] = path
+    if language.family == "java" and not source.extras and source.path.is_file():
+        paths |= java.companions(source.path)
     return paths
 
 
 def _contents(source: Source, language: Language) -> tuple[dict[str, bytes], bool]:
-    contents = {}
-    altered = source.path.is_dir() or bool(source.extras)
-    for name, path in _paths(source).items():
+    contents, paths = {}, _paths(source, language)
+    altered = source.path.is_dir() or bool(source.extras) or len(paths) > 1
+    for name, path in paths.items():
         data = raw = files.read(path)
         if path.suffix in language.extensions or (path == source.path and language.extensions):
-            data = unix_text(raw)
+            data = java.in_utf8(unix_text(raw)) if language.family == "java" else unix_text(raw)
             # Compilers and interpreters take CRLF, all but the shell; Java alone minds a BOM.
             plain = raw if language.name in ("shell", "java") else raw.removeprefix(b"\xef\xbb\xbf")
             altered |= data != plain and (
@@ -190,11 +196,7 @@ def _main_file(source: Source, language: Language, contents: dict[str, bytes]) -
 def _proper_name(language: Language, name: str, source: bytes) -> str:
     """The file name that the language's compiler insists on."""
     if language.family == "java":
-        depth = 0
-        for match in re.finditer(_JAVA_PUBLIC, re.sub(_JAVA_NOISE, b" ", source)):
-            depth += {b"{": 1, b"}": -1}.get(match[0], 0)
-            if match[1] and not depth:
-                return match[1].decode(errors="replace").replace("/", "") + ".java"
+        name = java.file_name(source) or name
     if language.family == "go":
         return "main.go"
     if language.family == "kotlin":

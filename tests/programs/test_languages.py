@@ -145,3 +145,27 @@ def test_with_python_alone(desk):
     result = desk.judge("run", desk.write("a.cpp", "int main() {}"))
     assert result.code == 2
     assert "needs 'g++', which is not installed" in result.err
+
+
+@needs("javac")
+def test_java_in_several_files_and_in_latin_1(desk):
+    main = "import util.*;\npublic class Main { public static void main(String[] x) { int B = 0;\nSystem.out.println(Helper.two() + One.VALUE + B); } }"
+    helper = "// M\xfcller\nclass Helper { static int two() { return %s; } }"
+    desk.files({"sum.java": main, "Helper.java": (helper % 2).encode("latin-1")})
+    desk.write("util/One.java", "package util;\npublic class One { public static int VALUE = 1; }")
+    desk.write("B.java", "class B { public static void main(String[] x) { unfinished } }")
+    assert outcome("sum.java", time_limit=10)["verdict"] == "AC"
+    desk.write("Helper.java", helper % "")
+    assert "Helper.java:2:" in outcome("sum.java")["message"].split()
+
+
+@needs("gcc")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux links statically")
+def test_a_broken_fast_linker_leaves_the_program_static(desk, monkeypatch):
+    for name in ("ld.gold", "ld.lld"):
+        desk.write(f"bin/{name}", "#!/bin/sh\nexit 1").chmod(0o755)
+    monkeypatch.setenv("PATH", str(desk.path / "bin"), prepend=os.pathsep)
+    desk.write("problems.yaml", "languages:\n  c: {flags: -Bbin}\n")
+    headers = "#include <stdio.h>\n#include <sys/auxv.h>\n"
+    desk.write("a.c", headers + 'int main() { puts(getauxval(AT_BASE) ? "dynamic" : "3"); }')
+    assert outcome("a.c")["verdict"] == "AC"

@@ -20,6 +20,7 @@ _FIXED = (
     "TEMP=.",
     _USUAL_HASH_SEED,
     "PYTHONUTF8=1",
+    "PYTHONINTMAXSTRDIGITS=0",  # as on AtCoder
     "PYTHONDONTWRITEBYTECODE=1",
     "OPENBLAS_NUM_THREADS=1",  # numpy's idle threads spin, which would count as CPU time
 )

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from judge.model import files
-from judge.model.errors import CompileError
 from judge.model.text import unix_text
 
 _NOISE = rb'(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\''
@@ -12,6 +11,7 @@ _PUBLIC = rb"[{}]|public\s+(?:\w+\s+)*?(?:class|record|enum|interface)\s+([^\s<(
 _DECLARED = rb"\b(?:class|record|enum|interface)\s+(\w+)"
 _HAS_MAIN = rb"\bvoid\s+main\s*\("
 _MAIN, _TAKES_STRINGS = b"\x00\x04main", b"([Ljava/lang/String;)V"  # in a class file
+_JAVA_25 = 69  # as its version
 
 
 def in_utf8(source: bytes) -> bytes:
@@ -23,14 +23,14 @@ def in_utf8(source: bytes) -> bytes:
     return source
 
 
-def file_name(source: bytes) -> str | None:
-    """The one that its public class demands."""
+def file_name(name: str, source: bytes) -> str:
+    """The one that its public class demands. A file with no class gives its name to one."""
     depth = 0
     for match in re.finditer(_PUBLIC, re.sub(_NOISE, b" ", source)):
         depth += {b"{": 1, b"}": -1}.get(match[0], 0)
         if match[1] and not depth:
             return match[1].decode(errors="replace").replace("/", "") + ".java"
-    return None
+    return name if Path(name).stem.isidentifier() else "Main.java"
 
 
 def companions(path: Path) -> dict[str, Path]:
@@ -64,20 +64,19 @@ def _code(path: Path) -> bytes:
 
 
 def main_class(folder: Path, preferred: tuple[str | None, ...]) -> str:
-    """Among the class files in the folder."""
+    """Among the class files in the folder; empty if none has a `main`."""
     classes = [
         ".".join(path.relative_to(folder).with_suffix("").parts)
         for path in sorted(folder.rglob("*.class"))
         if _starts(path.read_bytes())
     ]
-    if not classes:
-        raise CompileError("no class has a 'public static void main(String[] args)'")
     for wanted in preferred:
         for name in classes:
             if wanted in (name, name.rpartition(".")[2]):
                 return name
-    return classes[0]
+    return next(iter(classes), "")
 
 
 def _starts(class_file: bytes) -> bool:
-    return _MAIN in class_file and _TAKES_STRINGS in class_file
+    needs_no_strings = int.from_bytes(class_file[6:8]) >= _JAVA_25
+    return _MAIN in class_file and (needs_no_strings or _TAKES_STRINGS in class_file)

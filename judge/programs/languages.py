@@ -35,7 +35,7 @@ BUILT_IN = (
         "c",
         "C",
         (".c",),
-        compile=_words("gcc -std=gnu17 -O2 -DONLINE_JUDGE {flags} {sources} -o {binary} -lm"),
+        compile=_words("gcc -O2 -DONLINE_JUDGE {flags} {sources} -o {binary} -lm"),
         run=("{binary}",),
         family="c",
     ),
@@ -43,7 +43,7 @@ BUILT_IN = (
         "cpp",
         "C++",
         (".cpp", ".cc", ".cxx", ".c++", ".C"),
-        compile=_words("g++ -std=gnu++20 -O2 -DONLINE_JUDGE {flags} {sources} -o {binary}"),
+        compile=_words("g++ -O2 -DONLINE_JUDGE {flags} {sources} -o {binary}"),
         run=("{binary}",),
         family="c",
         out_of_memory=r"terminate called after throwing an instance of 'std::bad_alloc'\n",
@@ -89,8 +89,7 @@ BUILT_IN = (
         "Rust",
         (".rs",),
         compile=_words(
-            "rustc --edition 2021 -O --cfg ONLINE_JUDGE --crate-name main {flags} {source} "
-            "-o {binary}"
+            "rustc -O --cfg ONLINE_JUDGE --crate-name main {flags} {source} -o {binary}"
         ),
         run=("{binary}",),
         family="rust",

@@ -11,10 +11,11 @@ from judge.model.errors import ConfigError, MissingToolchain
 from judge.model.files import shown
 from judge.model.problem import Language, Source
 from judge.model.text import unix_text
-from judge.programs import adapters, folders, java, languages, toolchain
+from judge.programs import adapters, dialects, folders, java, languages, standards, toolchain
 from judge.programs.cache import Cache, digest
 from judge.programs.executable import BuildRequest
 
+_IMPORTS_PYPY = rb"(?m)^(?:import|from)\b[^\n#]*\b(?:pypyjit|__pypy__)\b"
 SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH")
 _TOOL_SETTINGS = ("GOFLAGS", "JDK_JAVAC_OPTIONS")
 _ADD_LANGUAGE = "add it under 'languages' in problems.yaml"
@@ -34,6 +35,7 @@ class Recipe(NamedTuple):
     staged: bool  # built from a copy, because the file cannot be used as it is
     sanitized: bool
     key: str
+    standard: str = ""  # the first of the flags, if the judge chose the standard
 
     @property
     def source(self) -> Source:
@@ -77,10 +79,13 @@ def language_of(source: Source, overrides: Sequence[Language]) -> Language:
         return max(known, key=lambda language: (language.name == "cpp", known.count(language)))
     language = languages.by_extension(path, overrides)
     if language and language.name == "python":
-        shebang = re.match(rb"#![^\n]*\b(pypy|python2)", unix_text(files.read(path)))
+        text = unix_text(files.read(path))
+        shebang = re.match(rb"#![^\n]*\b(pypy|python2)", text)
         if shebang and shebang[1] == b"python2":
             raise MissingToolchain(f"{shown(path)} is Python 2, which is not supported")
-        return languages.by_name("pypy", overrides) if shebang else language
+        meant = re.search(_IMPORTS_PYPY, text) and not folders.needs_cpython(path)
+        pypy = shebang or (meant and toolchain.is_installed("pypy3"))
+        return languages.by_name("pypy", overrides) if pypy else language
     if language is None and source.skippable:
         raise MissingToolchain(f"no language has the extension '{path.suffix}'; {_ADD_LANGUAGE}")
     if language is None and not os.access(path, os.X_OK):
@@ -121,15 +126,18 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
         if (beside / "testlib.h").is_file() and any(b"<testlib.h>" in c for c in contents.values()):
             flags += (f"-I{beside}",)
     compile, run = (_located(words, language, cache) for words in (language.compile, language.run))
-    language = language._replace(compile=compile, run=run, flags=flags)
-    tools = list(map(toolchain.identity, language.tools))
+    located = language._replace(compile=compile, run=run)
+    tools = list(map(toolchain.identity, located.tools))
+    language = language._replace(flags=flags)
+    standard = standards.newest(language, compile[0], tools, cache) if compile else ()
+    language = located._replace(flags=standard + flags)
     variables = [os.environ.get(name) for name in (*SEARCH_PATHS, *_TOOL_SETTINGS)]
     settings = (language._replace(time_factor=1), tools, variables, source.path, source.entry)
     adapter = adapters.native_version() if language.family in ("c", "rust") else ""
     adapter += adapters.tracer_version() if request.traced else ""
-    key = digest("recipe 2", settings, adapter, list(contents), *contents.values())
+    key = digest("recipe 3", settings, adapter, list(contents), *contents.values())
     own = own if own in contents else main
-    return Recipe(request, language, contents, main, own, altered, sanitize, key)
+    return Recipe(request, language, contents, main, own, altered, sanitize, key, *standard)
 
 
 def standard_flags(source: Source, language: Language) -> tuple[str, ...]:
@@ -165,7 +173,7 @@ def _contents(source: Source, language: Language) -> tuple[dict[str, bytes], boo
     for name, path in paths.items():
         data = raw = files.read(path)
         if path.suffix in language.extensions or (path == source.path and language.extensions):
-            data = java.in_utf8(unix_text(raw)) if language.family == "java" else unix_text(raw)
+            data = _as_meant(unix_text(raw), language)
             # Compilers and interpreters take CRLF, all but the shell; Java alone minds a BOM.
             plain = raw if language.name in ("shell", "java") else raw.removeprefix(b"\xef\xbb\xbf")
             altered |= data != plain and (
@@ -176,6 +184,12 @@ def _contents(source: Source, language: Language) -> tuple[dict[str, bytes], boo
             data = data.replace(f"{{{{{constant}}}}}".encode(), value.encode())
         contents[name] = data
     return contents | folders.linked_run(source.path), altered
+
+
+def _as_meant(text: bytes, language: Language) -> bytes:
+    if language.family == "c":
+        return dialects.as_meant(text, is_c=language.name == "c")
+    return java.in_utf8(text) if language.family == "java" else text
 
 
 def _main_file(source: Source, language: Language, contents: dict[str, bytes]) -> str:
@@ -196,7 +210,7 @@ def _main_file(source: Source, language: Language, contents: dict[str, bytes]) -
 def _proper_name(language: Language, name: str, source: bytes) -> str:
     """The file name that the language's compiler insists on."""
     if language.family == "java":
-        name = java.file_name(source) or name
+        name = java.file_name(name, source)
     if language.family == "go":
         return "main.go"
     if language.family == "kotlin":

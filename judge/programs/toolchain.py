@@ -22,12 +22,6 @@ _STAND_INS = {
 _PROXIES = {"rustc": "--version", "go": "version"}
 _SHIM_TRUST = 300
 _MOST_STACK = 512 << 20  # that the linker allows on Apple's own processors
-_HEADER_REMEDIES = {
-    r"bits/stdc\+\+\.h": "bits/stdc++.h comes only with GCC: install that (on macOS, 'brew "
-    "install gcc') and the judge will use it, or include the standard headers by name",
-    r"atcoder/[\w.]+": "the AtCoder Library is not installed: download ac-library, and name the "
-    "folder that holds atcoder/ under 'include', in problems.yaml or in your settings",
-}
 
 
 def find(name: str, language: Language, cache: Cache) -> str:
@@ -46,6 +40,10 @@ def find(name: str, language: Language, cache: Cache) -> str:
         f"{language.title} needs '{name}', which is not installed or not on PATH; install it, "
         f"or set 'languages: {language.name}' in problems.yaml"
     )
+
+
+def is_installed(name: str) -> bool:
+    return any(map(shutil.which, (name, *_STAND_INS.get(name, ()))))
 
 
 def c_compiler() -> str | None:
@@ -78,14 +76,6 @@ def stack_flags(family: str) -> list[str]:
         return []
     flag = f"-Wl,-stack_size,{_MOST_STACK:#x}"
     return [f"-Clink-arg={flag}" if family == "rust" else flag]
-
-
-def header_remedy(errors: str) -> str:
-    """A last line for a compiler's messages, if they miss a header that judges provide."""
-    for header, remedy in _HEADER_REMEDIES.items():
-        if re.search(header + "'?:? (No such file|file not found)", errors):
-            return f"\n{remedy}"
-    return ""
 
 
 def _behind_shim(path: str, cache: Cache) -> str | None:

@@ -1,8 +1,7 @@
 package judge.rerun;
 
 import java.io.*;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import java.lang.reflect.*;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -130,9 +129,21 @@ public final class Adapter {
 
     private static void callMain(String name, String[] args) {
         try {
-            Method main = new FreshLoader().loadClass(name).getDeclaredMethod("main", String[].class);
+            Class<?> type = new FreshLoader().loadClass(name);
+            Method main;
+            try {
+                main = type.getDeclaredMethod("main", String[].class);
+            } catch (NoSuchMethodException absent) {
+                main = type.getDeclaredMethod("main"); // since Java 25, which also takes an instance's
+            }
+            Object instance = null;
+            if (!Modifier.isStatic(main.getModifiers())) {
+                Constructor<?> constructor = type.getDeclaredConstructor();
+                constructor.setAccessible(true);
+                instance = constructor.newInstance();
+            }
             main.setAccessible(true);
-            main.invoke(null, (Object) args);
+            main.invoke(instance, Arrays.copyOf(new Object[] {args}, main.getParameterCount()));
         } catch (Throwable error) {
             if (!exited) status = 1;
             boolean wrapped = error instanceof InvocationTargetException;

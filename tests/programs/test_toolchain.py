@@ -6,7 +6,8 @@ import pytest
 from support import needs
 
 import judge
-from judge.programs import build, languages, toolchain
+from judge.programs import compiler as compiler_runs
+from judge.programs import languages, toolchain
 from judge.programs.cache import Cache
 
 CLANG = "#!/bin/sh\necho 'Apple clang version 15.0.0 (clang-1500.3.9.4)'"
@@ -72,7 +73,7 @@ def test_macos_links_a_large_stack(desk, monkeypatch, language, name, flag):
     class MacOS:
         platform = "darwin"
 
-    for module in (build, toolchain):
+    for module in (compiler_runs, toolchain):
         monkeypatch.setattr(module, "sys", MacOS)
     desk.write("cc", '#!/bin/sh\necho "$@"; exit 1').chmod(0o755)
     desk.write("problems.yaml", f"languages:\n  {language}: {{compile: './cc {{flags}}'}}\n")

@@ -25,5 +25,5 @@ int main() {
 def test_a_functions_first_line_goes_with_its_body(desk):
     desk.files({"a.cpp": SOLUTION, "a_brute.py": "print(2 * int(input()))"})
     described = ("--input", "n", "--constraints", "0 <= n <= 10^6")
-    result = desk.judge("stress", "a.cpp", *described, "-n", 2000, "--seed", 1, "--json")
+    result = desk.judge("stress", "a.cpp", *described, "-n", 3000, "--seed", 1, "--json")
     assert result.json["unreached_lines"] == [3, 4]

@@ -27,7 +27,7 @@ _HERE = Path(__file__).parent
 _INPUT = "judge-input"
 # What the sanitizers find must be a signal for a debugger to stop at it.
 _SANITIZER_ENV = ("ASAN_OPTIONS=detect_leaks=0:abort_on_error=1", "UBSAN_OPTIONS=abort_on_error=1")
-_PYTHON_ENV = ("PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1")
+_PYTHON_ENV = ("PYTHONUTF8=1", "PYTHONINTMAXSTRDIGITS=0", "PYTHONDONTWRITEBYTECODE=1")
 
 
 class DebugSession(NamedTuple):
@@ -55,8 +55,8 @@ def open_session(
         commands = [f"set args {shlex.join(args)} < {_INPUT}", "run" if runs_on else "start"]
         words = [*_SANITIZER_ENV, "gdb", "-q", "-x", str(_HERE / "own_frame.gdb")]
         source = executable.request.source
-        if source.extras:  # it was built from copies, which are gone
-            words += _each("-d", [str(path.parent) for path in (source.path, *source.extras)])
+        # It may have been built from copies, which are gone.
+        words += _each("-d", [str(path.parent) for path in (source.path, *source.extras)])
         words += [*_each("-ex", commands), argv[0]]
     else:
         commands = [f"settings set target.input-path {_INPUT}"]

@@ -16,7 +16,7 @@ _MAKE_AND_REMOVE = sum(1 << bit for bit in range(4, 13))
 _MAKE_DEVICE = 1 << 6 | 1 << 11
 _BIND_AND_CONNECT_TCP = _ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
-_CODE = (".py", ".pyc", ".so", ".js", ".mjs", ".cjs", "package.json", "pyvenv.cfg")
+_CODE = (".py", ".pyc", ".so", ".js", ".mjs", ".cjs", ".rb", "package.json", "pyvenv.cfg")
 _CROWDED = 200  # entries, past which a folder shows only code: every rule slows every start
 _HOME_LIBRARIES = (".local", "node_modules", ".node_modules")
 _LIBRARY_VARIABLES = ("PYTHONUSERBASE", "PYTHONHOME", "NODE_PATH", "JAVA_HOME", "LD_LIBRARY_PATH")

@@ -27,6 +27,11 @@ _SANITIZER_ENV = (
     "UBSAN_OPTIONS=print_stacktrace=1",
     "RUST_BACKTRACE=1",
 )
+_RUNTIME_ENV = {
+    "ruby": (f"RUBY_THREAD_VM_STACK_SIZE={256 << 20}",),  # or recursion ends at 10,000 calls
+    # Mono warns on standard output, as when confinement keeps it from setting a thread's priority.
+    "csharp": (f"MONO_LOG_DEST={os.devnull}",),
+}
 _WARNING_LINES = 40
 
 
@@ -123,6 +128,7 @@ def _executable(recipe: Recipe, entry: Entry, inputs: list[reads.Read]) -> Execu
     language, path = recipe.language, recipe.source.path
     argv = expand(language.run, recipe, entry.folder, entry.facts["main"], [])
     env = plain_environment() + (_SANITIZER_ENV if recipe.sanitized else ())
+    env += _RUNTIME_ENV.get(language.family, ())
     python = language.family == "python"
     libraries = [folder for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
     if python:

@@ -173,6 +173,32 @@ def _javascript(text: str) -> Crash | None:
     return Crash(error[1], error[2] or "", re.findall(pattern, text[error.end() :], re.M))
 
 
+def _csharp(text: str) -> Crash | None:
+    error = _last(r"^Unhandled [Ee]xception[:.]\s+([\w.]+)(?:: (.*))?", text)
+    if not error:
+        return None
+    frames = re.findall(r"^ +at .* in (/.*?):(?:line )?(\d+) ?$", text[error.end() :], re.M)
+    return Crash(error[1].rpartition(".")[2], error[2] or "", frames)
+
+
+def _ruby(text: str) -> Crash | None:
+    error = _last(r"^(\S.*?):(\d+):in [`'].*?': (.*) \(([A-Z][\w:]*)\)$", text)
+    if not error:
+        return None
+    frames = re.findall(r"^\tfrom (.*?):(\d+):in ", text[error.end() :], re.M)
+    return Crash(error[4], error[3], [(error[1], error[2]), *frames])
+
+
+def _haskell(text: str) -> Crash | None:
+    """Only a failed match, and what calls `error`, tell their place."""
+    error = _last(r"^main(?:\.exe)?: (?:Uncaught exception .*\n\n)?(.*)", text)
+    if not error:
+        return None
+    place = r"(/.*?\.hs):\(?(\d+)[-:,()\d]*"
+    frames = re.findall(rf"(?:^|at ){place}", text[error.start(1) :], re.M)
+    return Crash("exception", re.sub(rf"^{place} | at {place}", "", error[1]), frames)
+
+
 _READERS: dict[str, Callable[[str], Crash | None]] = {
     "c": _c,
     "python": _python,
@@ -181,6 +207,9 @@ _READERS: dict[str, Callable[[str], Crash | None]] = {
     "rust": _rust,
     "go": _go,
     "javascript": _javascript,
+    "csharp": _csharp,
+    "ruby": _ruby,
+    "haskell": _haskell,
 }
 
 

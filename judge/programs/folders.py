@@ -19,9 +19,11 @@ _MAIN = {
     "kotlin": rb"\bfun\s+main\s*\(",
     "rust": rb"\bfn\s+main\s*\(",
     "go": rb"\bfunc\s+main\s*\(",
+    "csharp": rb"\bMain\s*\(",
+    "haskell": rb"(?m)^main\b",
 }
 _COMMENTS = rb"(?s)//[^\n]*|/\*.*?\*/"
-_LOADS = rb"(?m)(?:\b(?:import|from|require|source)\b|^\s*\. )[^\n#]*"
+_LOADS = rb"(?m)(?:\b(?:import|from|require|require_relative|source)\b|^\s*\. )[^\n#]*"
 _NOT_SOLUTIONS = r"(__init__|setup|gen|generator|brute|stress|tests?|test_.*)"
 _CPYTHON_ONLY = rb"(?m)^\s*(?:import|from)\b[^\n#]*\b(?:numpy|scipy|numba)\b"
 

@@ -103,6 +103,22 @@ _IN_BUILDS = (
         "'languages: {{rust: {{flags: -L crates/target/release/deps --extern {0}}}}}' in "
         "problems.yaml beside that folder",
     ),
+    _Sign(
+        "haskell",
+        r"Could not (?:find|load) module \W(Data\.(?:Vector|HashMap|HashSet|Heap|List\.Split|"
+        r"List\.Extra)|AtCoder|Control\.Monad\.(?:Extra|Primitive))\b",
+        "the module {}, which AtCoder has",
+        "install its package, as with 'cabal install --lib vector'",
+    ),
+    _Sign(
+        "csharp",
+        r"error CS(?:1525|1644|1519|1061|0117|0246|8025)",
+        "today's .NET, and Mono knows only C# 7",
+        "keep to C# 7, or give 'csharp' a command under 'languages' in problems.yaml",
+        r"\bPriorityQueue<\w+, |\bnew\s*\(\)\s*[;,)]|\bswitch\s*\{|\?\?=|\[\^\d|"
+        r"\busing (?:var |AtCoder)|"
+        r"\bnamespace [\w.]+;|\brecord (?:struct )?\w+\(|\A(?![\s\S]*\bMain\s*\()",
+    ),
 )
 _IN_RUNS = (
     _Sign(
@@ -124,6 +140,12 @@ _IN_RUNS = (
         r"from '(?:math|itertools|functools|typing)').*\n\Z",
         "a Python that has '{}'",
         "install a newer Python, and put it first on PATH",
+    ),
+    _Sign(
+        "ruby",
+        r"cannot load such file -- (ac-library-rb|rbtree|sorted_set|bitarray|faster_prime)\b",
+        "the gem {}, which AtCoder has",
+        "gem install {}",
     ),
 )
 _CRATE_NAMES = {"proconio": "proconio -F derive", "ac_library": "ac-library-rs"}

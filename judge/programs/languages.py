@@ -113,6 +113,38 @@ BUILT_IN = (
         family="javascript",
         out_of_memory=r"FATAL ERROR: [^\n]*JavaScript heap out of memory",
     ),
+    Language(
+        "csharp",
+        "C#",
+        (".cs",),
+        compile=_words(
+            "mcs -optimize+ -debug -unsafe -define:ONLINE_JUDGE -r:System.Numerics {flags} "
+            "-out:{build}/main.exe {sources}"
+        ),
+        run=_words("mono --debug {build}/main.exe"),
+        family="csharp",
+        out_of_memory=r"Unhandled Exception:\s+(?:System\.)?OutOfMemoryException",
+    ),
+    Language(
+        "ruby",
+        "Ruby",
+        (".rb",),
+        compile=_words("ruby -c {source}"),
+        run=_words("ruby {flags} {source}"),
+        family="ruby",
+        out_of_memory=r"failed to allocate memory \(NoMemoryError\)",
+    ),
+    Language(
+        "haskell",
+        "Haskell",
+        (".hs",),
+        compile=_words(
+            "ghc -v0 -O2 -DONLINE_JUDGE -outputdir {build}/objects {flags} {sources} -o {binary}"
+        ),
+        run=("{binary}",),
+        family="haskell",
+        out_of_memory=r"(?m)^main: (?:[Oo]ut of memory|[Hh]eap (?:overflow|exhausted))",
+    ),
     Language("shell", "Shell", (".sh",), run=_words("bash {flags} {source}")),
 )
 

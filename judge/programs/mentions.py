@@ -25,12 +25,14 @@ _HEADER = rb'["<]([^"<>\n\0]{1,200})[">]'
 _DIRECTIVE = rb"(?m)^[ \t]*#(?:.*\\\n)*.*|\.incbin.*"
 _WORD = rb"[\w./+\x80-\xff-]{1,200}"
 # Programs run in an empty folder, so a bare name means a file nearby only after one of these.
-_LOCATES_ITSELF = rb"__file__|sys\.path|argv\[0\]|import_module|__dirname|import\.meta|go:embed"
+_LOCATES_ITSELF = (
+    rb"__file__|sys\.path|argv\[0\]|import_module|__dirname|import\.meta|go:embed|require_relative"
+)
 _WRITES = (
     rb"""(?m)^.*(?:, *["'][wa]b?["']|write_text|write_bytes|writeFile|appendFile).*|>>? *\S+$"""
 )
-_MODULE_ENDINGS = ("", ".py", ".js", ".cjs", ".json", "/index.js")
-_CODE = (".py", ".js", ".mjs", ".cjs", ".sh")
+_MODULE_ENDINGS = ("", ".py", ".js", ".cjs", ".rb", ".json", "/index.js")
+_CODE = (".py", ".js", ".mjs", ".cjs", ".rb", ".sh")
 
 
 class File(NamedTuple):

@@ -18,6 +18,9 @@ SUMS = {
     "1 a.kt": ("kotlinc", 'fun main(args: Array<String>) { println(readLine()!!.split(" ").map { it.toInt() }.sum()) }'),
     "1 a.rs": ("rustc", 'fn main() { let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap(); println!("{}", s.split_whitespace().map(|x| x.parse::<i32>().unwrap()).sum::<i32>()); }'),
     "a_test.go": ("go", 'package main\nimport "fmt"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }'),
+    "a.cs": ("mcs", "using System; using System.Linq;\nclass P { static int Deep(int n) => n == 0 ? 0 : 1 + Deep(n - 1);\nstatic void Main() { Console.WriteLine(new System.Numerics.BigInteger(Console.ReadLine().Split().Sum(int.Parse)) + Deep(1000000) - 1000000); } }"),
+    "a.rb": ("ruby", "def deep(n)\n  n == 0 ? 0 : 1 + deep(n - 1)\nend\nputs gets.split.sum(&:to_i) + deep(200000) - 200000"),
+    "1 a.hs": ("ghc", "main = getLine >>= print . sum . map (read :: String -> Int) . words"),
     "a.js": ("node", "const deep = n => n && 1 + deep(n - 1);\nconst [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);\nconsole.log(a + b + deep(200000) - 200000);"),
 }  # fmt: skip
 
@@ -169,3 +172,17 @@ def test_a_broken_fast_linker_leaves_the_program_static(desk, monkeypatch):
     headers = "#include <stdio.h>\n#include <sys/auxv.h>\n"
     desk.write("a.c", headers + 'int main() { puts(getauxval(AT_BASE) ? "dynamic" : "3"); }')
     assert outcome("a.c")["verdict"] == "AC"
+
+
+CRASHES = {
+    "a.cs": ("mcs", "class P { static void Main(string[] x) {\nSystem.Console.WriteLine(x[5]);\n} }", "IndexOutOfRangeException at a.cs:2"),
+    "a.rb": ("ruby", "def f(n)\n  1 / n\nend\nf(0)", "ZeroDivisionError at a.rb:2: divided by 0"),
+    "a.hs": ("ghc", 'main :: IO ()\nmain = error "no way"', "exception at a.hs:2: no way"),
+    "b.hs": ("ghc", 'main = getLine >>= f\nf "" = print 1', "exception at b.hs:2: Non-exhaustive patterns in function f"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=needs(CRASHES[n][0])) for n in CRASHES])
+def test_a_crash_names_its_line(desk, name):
+    _, text, diagnosis = CRASHES[name]
+    assert diagnosis in desk.judge("run", desk.write(name, text), "-t", "10s").out

@@ -38,6 +38,9 @@ _LANGUAGES = (
     ("kotlin", r"kotlin", "kotlin"),
     ("rust", r"rust", "rust"),
     ("go", r"go\b", "go"),
+    ("csharp", r"csharp", "csharp.mono"),
+    ("ruby", r"ruby", "ruby"),
+    ("haskell", r"haskell", "haskell.ghc"),
 )
 _OLD_COMPILERS = {"cpp.g++": "c++98", "cpp.g++0x": "c++11", "cpp.ms": "c++11"}
 _AC, _WA, _MLE = (frozenset({verdict}) for verdict in (Verdict.AC, Verdict.WA, Verdict.MLE))

@@ -38,7 +38,7 @@ def test_a_legacy_zip_with_an_inferred_limit(desk):
         {"sample/1": 1, "secret/9": 7, "secret/10": 8},
         {
             "submissions/accepted/near.py": "print(2.0001 * int(input()))\n",
-            "submissions/accepted/other.hs": "",
+            "submissions/accepted/other.ml": "",
             "submissions/accepted/parts/main.py": "import twice\n",
             "submissions/accepted/parts/twice.py": RIGHT,
             "submissions/wrong_answer/small.py": SMALL,
@@ -51,7 +51,7 @@ def test_a_legacy_zip_with_an_inferred_limit(desk):
     assert result.code == 0 and "the time limit is" in result.err
     assert result.verdicts == {
         "near.py": "AC",
-        "other.hs": None,
+        "other.ml": None,
         "parts": "AC",
         "small.py": "WA",
         "greedy.py": "MLE",

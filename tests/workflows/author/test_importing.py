@@ -9,7 +9,7 @@ PACKAGE = {
     "p/data/secret/9.in": "7\n",
     "p/data/secret/9.ans": "14\n",
     "p/submissions/accepted/near.py": "print(2.001 * int(input()))\n",
-    "p/submissions/accepted/other.hs": "",
+    "p/submissions/accepted/other.ml": "",
     "p/submissions/run_time_error/both.py": "print(1 // (int(input()) - 9))\n",
 }
 
@@ -19,7 +19,7 @@ def test_a_package_becomes_keys_and_is_no_longer_needed(desk):
     desk.write("problems.yaml", "# mine\nproblems:\n  old: {title: Old}\n")
     added = desk.judge("import", "p", "--name", "twice")
     assert added.code == 0 and "judge run twice" in added.out
-    assert "other.hs" in added.err and "picky.py is left out" in added.err
+    assert "other.ml" in added.err and "picky.py is left out" in added.err
     text = (desk.path / "problems.yaml").read_text()
     assert text.startswith("# mine\n") and "time_limit: " in text and "package" not in text
     shutil.rmtree(desk.path / "p")
@@ -33,7 +33,7 @@ def test_what_keys_cannot_say_keeps_the_package(desk):
     assert "checker arguments that differ" in added.err
     shutil.rmtree(desk.path / "p")
     result = desk.judge("run", "p", "--json", "--no-diagnose")
-    assert result.verdicts == {"near.py": "WA", "other.hs": None, "both.py": "RE"}
+    assert result.verdicts == {"near.py": "WA", "other.ml": None, "both.py": "RE"}
 
 
 @needs("gcc")

@@ -13,6 +13,7 @@ from judge.model.errors import ProblemError
 from judge.model.problem import Comparison, Test
 from judge.model.results import Evidence, Excerpt, TestResult
 from judge.model.verdict import Verdict
+from judge.programs import lacks
 from judge.programs.executable import Executable
 
 EXCERPT = 1 << 14
@@ -42,7 +43,11 @@ def result_of(runs: LiveRuns, keep: int = EXCERPT, always: bool = False) -> Test
                 return retried
         if built.hidden:
             result = verdict.with_refusal(result, runs.usages)
-        if doubt := doubts.about_failure(built, test, result.verdict, runs.output):
+        doubt = doubts.about_failure(built, test, result.verdict, runs.output)
+        if result.verdict == Verdict.RE and runs.usages:
+            lack = lacks.in_run(solution.language.family, runs.usages[-1].stderr, solution.argv[0])
+            doubt = lack.doubt if lack else doubt
+        if doubt:
             result = result._replace(doubt=doubt)
         if not keep or (result.verdict == Verdict.AC and not always):
             return result

@@ -11,12 +11,11 @@ from judge.model.errors import ConfigError, MissingToolchain
 from judge.model.files import shown
 from judge.model.problem import Language, Source
 from judge.model.text import unix_text
-from judge.programs import adapters, folders, languages, toolchain
+from judge.programs import adapters, dialects, folders, java, languages, standards, toolchain
 from judge.programs.cache import Cache, digest
 from judge.programs.executable import BuildRequest
 
-_JAVA_NOISE = rb'(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\''
-_JAVA_PUBLIC = rb"[{}]|public\s+(?:\w+\s+)*?(?:class|record|enum|interface)\s+([^\s<({]+)"
+_IMPORTS_PYPY = rb"(?m)^(?:import|from)\b[^\n#]*\b(?:pypyjit|__pypy__)\b"
 SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH")
 _TOOL_SETTINGS = ("GOFLAGS", "JDK_JAVAC_OPTIONS")
 _ADD_LANGUAGE = "add it under 'languages' in problems.yaml"
@@ -36,6 +35,7 @@ class Recipe(NamedTuple):
     staged: bool  # built from a copy, because the file cannot be used as it is
     sanitized: bool
     key: str
+    standard: str = ""  # the first of the flags, if the judge chose the standard
 
     @property
     def source(self) -> Source:
@@ -44,7 +44,13 @@ class Recipe(NamedTuple):
     @property
     def files(self) -> list[str]:
         """Where its contents came from."""
-        return [str(path) for path in _paths(self.source).values()]
+        return [str(path) for path in _paths(self.source, self.language).values()]
+
+    @property
+    def companions(self) -> list[str]:
+        """The files that were found for it, besides those that were declared."""
+        declared = (self.source.path, *self.source.extras)
+        return [path for path in self.files if not any(map(Path(path).is_relative_to, declared))]
 
     @property
     def runs_from_source(self) -> bool:
@@ -73,10 +79,13 @@ def language_of(source: Source, overrides: Sequence[Language]) -> Language:
         return max(known, key=lambda language: (language.name == "cpp", known.count(language)))
     language = languages.by_extension(path, overrides)
     if language and language.name == "python":
-        shebang = re.match(rb"#![^\n]*\b(pypy|python2)", unix_text(files.read(path)))
+        text = unix_text(files.read(path))
+        shebang = re.match(rb"#![^\n]*\b(pypy|python2)", text)
         if shebang and shebang[1] == b"python2":
             raise MissingToolchain(f"{shown(path)} is Python 2, which is not supported")
-        return languages.by_name("pypy", overrides) if shebang else language
+        meant = re.search(_IMPORTS_PYPY, text) and not folders.needs_cpython(path)
+        pypy = shebang or (meant and toolchain.is_installed("pypy3"))
+        return languages.by_name("pypy", overrides) if pypy else language
     if language is None and source.skippable:
         raise MissingToolchain(f"no language has the extension '{path.suffix}'; {_ADD_LANGUAGE}")
     if language is None and not os.access(path, os.X_OK):
@@ -117,15 +126,18 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
         if (beside / "testlib.h").is_file() and any(b"<testlib.h>" in c for c in contents.values()):
             flags += (f"-I{beside}",)
     compile, run = (_located(words, language, cache) for words in (language.compile, language.run))
-    language = language._replace(compile=compile, run=run, flags=flags)
-    tools = list(map(toolchain.identity, language.tools))
+    located = language._replace(compile=compile, run=run)
+    tools = list(map(toolchain.identity, located.tools))
+    language = language._replace(flags=flags)
+    standard = standards.newest(language, compile[0], tools, cache) if compile else ()
+    language = located._replace(flags=standard + flags)
     variables = [os.environ.get(name) for name in (*SEARCH_PATHS, *_TOOL_SETTINGS)]
     settings = (language._replace(time_factor=1), tools, variables, source.path, source.entry)
     adapter = adapters.native_version() if language.family in ("c", "rust") else ""
     adapter += adapters.tracer_version() if request.traced else ""
-    key = digest("recipe 2", settings, adapter, list(contents), *contents.values())
+    key = digest("recipe 3", settings, adapter, list(contents), *contents.values())
     own = own if own in contents else main
-    return Recipe(request, language, contents, main, own, altered, sanitize, key)
+    return Recipe(request, language, contents, main, own, altered, sanitize, key, *standard)
 
 
 def standard_flags(source: Source, language: Language) -> tuple[str, ...]:
@@ -141,7 +153,7 @@ def _located(words: tuple[str, ...], language: Language, cache: Cache) -> tuple[
     return (toolchain.find(words[0], language, cache), *words[1:])
 
 
-def _paths(source: Source) -> dict[str, Path]:
+def _paths(source: Source, language: Language) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     for path in (source.path, *source.extras):
         if path.is_dir():
@@ -150,16 +162,18 @@ def _paths(source: Source) -> dict[str, Path]:
             paths[source.staged_as or path.name] = path
         else:
             paths[path.name] = path
+    if language.family == "java" and not source.extras and source.path.is_file():
+        paths |= java.companions(source.path)
     return paths
 
 
 def _contents(source: Source, language: Language) -> tuple[dict[str, bytes], bool]:
-    contents = {}
-    altered = source.path.is_dir() or bool(source.extras)
-    for name, path in _paths(source).items():
+    contents, paths = {}, _paths(source, language)
+    altered = source.path.is_dir() or bool(source.extras) or len(paths) > 1
+    for name, path in paths.items():
         data = raw = files.read(path)
         if path.suffix in language.extensions or (path == source.path and language.extensions):
-            data = unix_text(raw)
+            data = _as_meant(unix_text(raw), language)
             # Compilers and interpreters take CRLF, all but the shell; Java alone minds a BOM.
             plain = raw if language.name in ("shell", "java") else raw.removeprefix(b"\xef\xbb\xbf")
             altered |= data != plain and (
@@ -177,6 +191,12 @@ def _contents(source: Source, language: Language) -> tuple[dict[str, bytes], boo
 def with_driver(script: bytes, driver: str) -> bytes:
     """What is under a main guard only tries the function out."""
     return re.sub(rb"(?m)^if (?=__name__\b)", b"if False and ", script) + driver.encode()
+
+
+def _as_meant(text: bytes, language: Language) -> bytes:
+    if language.family == "c":
+        return dialects.as_meant(text, is_c=language.name == "c")
+    return java.in_utf8(text) if language.family == "java" else text
 
 
 def _main_file(source: Source, language: Language, contents: dict[str, bytes]) -> str:
@@ -197,11 +217,7 @@ def _main_file(source: Source, language: Language, contents: dict[str, bytes]) -
 def _proper_name(language: Language, name: str, source: bytes) -> str:
     """The file name that the language's compiler insists on."""
     if language.family == "java":
-        depth = 0
-        for match in re.finditer(_JAVA_PUBLIC, re.sub(_JAVA_NOISE, b" ", source)):
-            depth += {b"{": 1, b"}": -1}.get(match[0], 0)
-            if match[1] and not depth:
-                return match[1].decode(errors="replace").replace("/", "") + ".java"
+        name = java.file_name(name, source)
     if language.family == "go":
         return "main.go"
     if language.family == "kotlin":

@@ -16,6 +16,12 @@ def main() -> None:
     try:
         from judge.cli.group import group
 
+        if sys.platform == "win32":
+            from judge.model import shell
+            from judge.process.windows import console
+
+            console.prepare()
+            sys.argv[1:] = shell.as_meant(sys.argv[1:])
         gc.freeze()  # what is loaded so far lasts to the end, so no collection need visit it
         group(prog_name="judge")
     except Exception:

@@ -124,7 +124,7 @@ def _closed_pipe_ignored() -> Iterator[None]:
         yield
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
             raise
 
 
@@ -145,7 +145,7 @@ def invocation(given: dict[str, Any]) -> Iterator[Invocation]:
         sys.stdout.reconfigure(errors="backslashreplace")
     current = Invocation(given)
     try:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             number = getattr(signal, name, None)
             if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # nohup
                 signal.signal(number, _interrupt)

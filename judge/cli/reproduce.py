@@ -1,14 +1,13 @@
 """Command lines that the user can paste to see a result again."""
 
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from judge.model import shell
 from judge.model.files import shown
 from judge.model.outcome import Retyping
 from judge.model.problem import Comparison, Problem
-from judge.model.text import printable
 from judge.report.terminal import Reproduce
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.target import Target
@@ -37,8 +36,7 @@ def retyping(typed: list[str], words: Sequence[str], options: Options) -> Retypi
         constraints=options.constraints,
         statement=options.statement,
     )
-    target = retyped(list(map(as_argument, words)), naming)
-    return Retyping(retyped(["judge", *typed], Options()), target)
+    return Retyping(tuple(typed), (*map(as_argument, words), *_as_words(naming)))
 
 
 def as_argument(path: str) -> str:
@@ -73,6 +71,11 @@ def _spelled_out(options: Options, problem: Problem) -> Options:
 
 def retyped(words: list[str], options: Options) -> str:
     """A command line with these words, and the options that are set."""
+    return shell.command(*words, *_as_words(options))
+
+
+def _as_words(options: Options) -> list[str]:
+    words: list[str] = []
     for name, value in options._asdict().items():
         flag = f"--{name.replace('_', '-')}"
         if value == options._field_defaults[name]:
@@ -87,22 +90,4 @@ def retyped(words: list[str], options: Options) -> str:
             words += ["-m", f"{value >> 10}KiB" if value % (1 << 20) else f"{value >> 20}MiB"]
         else:
             words += [flag, str(value).replace("\n", "; ")]
-    if sys.platform == "win32":
-        import subprocess
-
-        return subprocess.list2cmdline(words)
-    import shlex
-
-    return shlex.join(words)
-
-
-def pasteable(words: list[str]) -> str:
-    """For a POSIX shell. A word that a terminal could not show is spelled in escapes."""
-    import shlex
-
-    def quoted(word: str) -> str:
-        if printable(word) == word and not {"\n", "\t"} & set(word):
-            return shlex.quote(word)
-        return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
-
-    return " ".join(map(quoted, words))
+    return words

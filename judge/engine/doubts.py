@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 
 from judge.checking import compare, leeway
 from judge.engine import conditions
 from judge.engine.built_problem import BuiltProblem
+from judge.model import shell
 from judge.model.outcome import Doubt
 from judge.model.problem import Comparison, Condition, Test
 from judge.model.verdict import Verdict
@@ -27,8 +27,8 @@ def about_failure(built: BuiltProblem, test: Test, verdict: Verdict, output: byt
 
 
 def how_to_settle(saved: str) -> str:
-    path = shlex.quote(saved)
-    return f"judge drop {path}  # or, if it is a real failure: judge confirm {path}"
+    drop, confirm = (shell.command("judge", word, saved) for word in ("drop", "confirm"))
+    return shell.remarked(drop, f"or, if it is a real failure: {confirm}")
 
 
 def about_output(built: BuiltProblem, test: Test, output: bytes) -> Doubt | None:
@@ -45,9 +45,11 @@ def about_output(built: BuiltProblem, test: Test, output: bytes) -> Doubt | None
     if uncertainty.comparison_is_assumed:
         looser = leeway.looser_comparison(output, answer, uncertainty.has_decimals)
         if looser:
-            option = f"--checker {looser[1]}  # or, if the statement does not allow it, tokens"
+            remark = "or, if the statement does not allow it, tokens"
             message = f"{looser[0]}, and no comparison was named"
-            return Doubt("comparison", message, retyping.with_option(option))
+            return Doubt(
+                "comparison", message, retyping.with_option(f"--checker {looser[1]}", remark)
+            )
     elif built.screening and test.trusted and _within_twice_the_tolerance(built, output, answer):
         message = "the output and the reference's may each be within the tolerance of the truth"
         return Doubt("comparison", message, "have the reference print more exact digits")

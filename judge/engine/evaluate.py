@@ -45,7 +45,7 @@ def result_of(runs: LiveRuns, keep: int = EXCERPT, always: bool = False) -> Test
             result = verdict.with_refusal(result, runs.usages)
         doubt = doubts.about_failure(built, test, result.verdict, runs.output)
         if result.verdict == Verdict.RE and runs.usages:
-            lack = lacks.in_run(solution.language.family, runs.usages[-1].stderr, solution.argv[0])
+            lack = lacks.in_run(solution.language.family, runs.usages[-1], solution.argv[0])
             doubt = lack.doubt if lack else doubt
         if doubt:
             result = result._replace(doubt=doubt)

@@ -55,7 +55,7 @@ class RunSpec(NamedTuple):
         command = self.code.command(self.limits.memory, quick, self.hidden)
         if self.hash_seed:
             command = command._replace(env=with_hash_seed(command.env, self.hash_seed))
-        return command._replace(hook=self.hook, clock=self.clock)
+        return command._replace(hook=self.hook, clock=self.clock, binary=bool(self.hook))
 
 
 class WorkerRunner:
@@ -171,14 +171,15 @@ def fallbacks(*programs: Executable) -> tuple[Fallback, ...]:
 
 def _can_fork(spec: RunSpec) -> bool:
     fallback = _fallbacks.get(spec.code.key)
-    return spec.code.runtime == "python" and not spec.cold and not (fallback and fallback.differed)
+    forks = spec.code.runtime == "python" and worker.host().setup.warm
+    return forks and not spec.cold and not (fallback and fallback.differed)
 
 
 def _can_rerun(spec: RunSpec) -> bool:
     code = spec.code
     if spec.cold or code.sanitized or code.key in _fallbacks:
         return False
-    if not code.runtime or not worker.host().setup.launcher:
+    if code.runtime not in worker.host().setup.reruns:
         _stop_reruns(code, "the judge cannot rerun its language or toolchain on this system")
         return False
     return True

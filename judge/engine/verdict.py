@@ -15,6 +15,7 @@ from judge.model.results import TestResult, Usage
 from judge.model.text import printable
 from judge.model.units import show_size, show_time
 from judge.model.verdict import Verdict
+from judge.process.windows import exits
 from judge.programs import lacks
 
 _SIGNALS = {
@@ -38,7 +39,9 @@ class Fault(NamedTuple):
 def ending(status: int) -> str:
     """An exit status in words."""
     if status >= 0:
-        return f"exit code {status}" if status < 256 else f"exit code {status:#x}"
+        return f"exit code {status}"
+    if -status > signal.NSIG:
+        return f"{exits.EXCEPTIONS.get(-status, 'an exception')} (0x{-status:08X})"
     try:
         name = signal.Signals(-status).name
     except ValueError:
@@ -54,7 +57,7 @@ def fault(
     if usage.memory > limits.memory:
         used = "used at least" if stopped == "memory" else "used"
         message = f"{used} {show_size(usage.memory)}; the limit is {show_size(limits.memory)}"
-        if usage.status == -signal.SIGSEGV:
+        if -usage.status in (signal.SIGSEGV, exits.STACK_OVERFLOW):
             message += "; the stack overflowed"
         return Fault(Verdict.MLE, message)
     if stopped == "output":

@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.formats.errors import Inexpressible
 from judge.model import files
 from judge.model.problem import Source
-from judge.model.text import unix_text
+from judge.model.text import decoded, unix_text
 from judge.programs import functions, languages
 from judge.programs.folders import linked_run
 from judge.programs.recipe import with_driver
@@ -44,7 +44,7 @@ def program_files(source: Source, include: Sequence[Path]) -> dict[str, bytes]:
     pending = list(paths) if path.is_dir() or (language and language.family == "c") else []
     for name in pending:  # which grows as headers are found
         for match in _INCLUDE.finditer(files.read(paths[name])):
-            header = os.fsdecode(match[1])
+            header = decoded(match[1])
             places = (folder / header for folder in (paths[name].parent, *include))
             found = next((place for place in places if os.path.isfile(place)), None)
             target = Path(os.path.normpath(Path(name).parent / header))

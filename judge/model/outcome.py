@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from judge.model import shell
+
 DoubtKind = Literal[
     "unread",  # a sentence of the statement may forbid the input
     "assumption",  # the input rests on a guess about the statement
@@ -74,11 +76,15 @@ class Conclusion(NamedTuple):
 class Retyping(NamedTuple):
     """The user's own words, for remedies that are ready to paste."""
 
-    command: str = ""  # the whole command line; a call from Python has none
-    target: str = "SOLUTION"  # the words and options that name the problem and the solution
+    typed: tuple[str, ...] = ()  # all after `judge`; a call from Python has none
+    naming: tuple[str, ...] = ("SOLUTION",)  # those that name the problem and the solution
 
-    def with_option(self, option: str) -> str:
-        return f"{self.command} {option}" if self.command else f"give {option}"
+    def with_option(self, option: str, remark: str = "") -> str:
+        line = shell.command("judge", *self.typed, *option.split())
+        return shell.remarked(line if self.typed else f"give {option}", remark)
+
+    def on_target(self, *words: str) -> str:
+        return shell.command("judge", *words, *self.naming)
 
     def skeleton(self, function: str) -> str:
-        return f"judge skeleton {function} {self.target}"
+        return self.on_target("skeleton", function)

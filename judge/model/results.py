@@ -19,7 +19,7 @@ class Usage(NamedTuple):
     cpu: float = 0.0
     wall: float = 0.0
     memory: int = 0
-    status: int = 0  # the exit code, or minus the signal
+    status: int = 0  # the exit code, or minus the signal or Windows's exception
     stopped: Stop | None = None  # why the judge ended it
     stderr: bytes = b""
     refused: str = ""  # a file that confinement did not let it write

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import codecs
+import locale
+import os
 import re
 
 _MARKS = (
@@ -38,6 +40,14 @@ def unix_text(data: bytes) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n") if b"\n" in data else data.replace(b"\r", b"\n")
     return data
+
+
+def decoded(data: bytes) -> str:
+    """What a tool or a program wrote, which may hold paths. Unlike `os.fsdecode` it never fails."""
+    try:
+        return os.fsdecode(data)
+    except UnicodeError:  # on Windows, where most tools write in the machine's code page
+        return data.decode(locale.getencoding(), "replace")
 
 
 def tidy_input(data: bytes) -> bytes:

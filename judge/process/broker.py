@@ -8,8 +8,11 @@ import os
 import select
 import stat
 import struct
+import sys
 
 from judge.process import syscalls
+
+assert sys.platform != "win32"
 
 _RECEIVE, _SEND, _ADD_FD = 0xC0502100, 0xC0182101, 0x40182103
 _CALL = struct.Struct("QI4xi12x6Q")  # id, thread, the call's number, its arguments

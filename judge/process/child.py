@@ -10,28 +10,32 @@ from judge.model.errors import ConfigError
 from judge.model.problem import Limits
 from judge.model.results import Stop, Usage
 from judge.process import pipes
-from judge.process.keeper import REPORT
+from judge.process.command import Command
+from judge.process.measures import RUNNING, Activity, Tree
 from judge.process.starters import KeeperLost, Starter
-from judge.process.tree import RUNNING, Activity, Tree
+
+if sys.platform == "win32":
+    from judge.process.windows import exits
 
 STDERR_KEPT = 1 << 14  # from the start, and again from the end
-_YOUNG = 0.06  # seconds
 
 
 class Child:
     """A running program. `usage` is set once it and all its descendants have ended."""
 
-    def __init__(self, starter: Starter, start: Callable[[int], Tree], limits: Limits, name: str):
+    def __init__(
+        self, starter: Starter, start: Callable[[int], Tree], limits: Limits, command: Command
+    ) -> None:
         self.starter = starter
         self.limits = limits
-        self.name = name
+        self.name = command.argv[0]
         self.usage: Usage | None = None
         self.stopped: Stop | None = None
         self.stderr_size = 0
         self.earlier_cpu = 0.0  # of a process that serves many runs
         self._head = self._tail = b""
         # Holding the write end saves the judge a wake-up when the program closes its own.
-        self._stderr_fd, self.stderr = pipes.from_program()
+        self._stderr_fd, self.stderr = pipes.from_program(command.binary)
         try:
             self.tree = start(self._stderr_fd)
         except BaseException:
@@ -55,8 +59,7 @@ class Child:
             return RUNNING
         tree, pids = self.tree, self.tree.pids()
         age = time.monotonic() - self.began
-        # The keeper's report covers a lone young process, and psutil is slow to import.
-        if len(pids) > 1 or age > _YOUNG or not tree.keeper:
+        if len(pids) > 1 or age >= tree.young:
             tree.measure(pids, self.limits.memory)
         if tree.peak > self.limits.memory:
             self.stop("memory")
@@ -76,27 +79,21 @@ class Child:
 
     def collect(self) -> None:
         """Take the report, which must have arrived or be on its way."""
-        try:
-            report = self.starter.control.recv(REPORT.size)
-        except OSError:
-            report = b""
-        lost = len(report) < REPORT.size
-        if lost or sys.platform != "linux" or not self.tree.keeper:
-            self.tree.kill()
-        if lost:
+        report = self.starter.report()
+        if report is None:
             raise KeeperLost(f"the process that started {self.name} was ended from outside")
-        status, errno, cpu_us, wall_us, peak_kib = REPORT.unpack(report)
-        if not pipes.CAN_POLL:
-            pipes.ready([self.stderr], [], 0.002)
         while self.read_stderr():
             pass
         cut = self.stderr_size > len(self._head) + len(self._tail)
         stderr = self._head + (b"\n...\n" if cut else b"") + self._tail
-        cpu, peak = max(cpu_us / 1e6, self.tree.cpu), max(peak_kib * 1024, self.tree.peak)
+        cpu, peak = max(report.cpu, self.tree.cpu), max(report.peak, self.tree.peak)
         refused = self.starter.broker.refused if self.starter.broker else ""
-        self.usage = Usage(cpu, wall_us / 1e6, peak, status, self.stopped, stderr, refused)
-        if errno:
-            raise ConfigError(f"cannot start {self.name}: {os.strerror(errno)}")
+        status = report.status
+        if sys.platform == "win32":
+            status = exits.status(status, stderr)
+        self.usage = Usage(cpu, report.wall, peak, status, self.stopped, stderr, refused)
+        if report.failure:
+            raise ConfigError(f"cannot start {self.name}: {report.failure}")
 
     def close_streams(self) -> None:
         self.stderr.close()

@@ -2,12 +2,14 @@
 
 import os
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
+_SCRIPT = os.path.join(os.path.dirname(__file__), "script.py")
 # The rest of the user's environment could change a verdict, as PYTHONUNBUFFERED would.
 _INHERITED = (
     "PATH HOME USER LD_LIBRARY_PATH DYLD_LIBRARY_PATH PYTHONPATH PYTHONHOME PYTHONUSERBASE "
-    "NODE_PATH JAVA_HOME SYSTEMROOT USERPROFILE APPDATA PATHEXT"
+    "NODE_PATH JAVA_HOME SYSTEMROOT SYSTEMDRIVE COMSPEC USERPROFILE APPDATA LOCALAPPDATA PATHEXT"
 )
 _USUAL_HASH_SEED = "PYTHONHASHSEED=0"
 # Few, as each needs a warm interpreter of its own. Under CPython 3.11 to 3.13 these put the usual
@@ -53,6 +55,14 @@ class Command(NamedTuple):
     private_shm: bool = False
     folder: str = ""  # where to run, if not in a scratch folder
     fresh: bool = False  # each run needs a folder that no other run has had
+    binary: bool = False  # it writes more than text, so line ends must stay as they are
+
+    def cold_argv(self, args: Sequence[str]) -> tuple[str, ...]:
+        if self.hook:
+            python, file = self.argv
+            return (python, _SCRIPT, file, self.hook, *args)
+        clock = (*self.clock, str(len(self.argv))) if self.clock else ()
+        return (*clock, *self.argv, *args)
 
 
 class Setup(NamedTuple):
@@ -61,6 +71,7 @@ class Setup(NamedTuple):
     launcher: str | None  # None: the portable path
     warm: bool
     library: str = ""  # the launcher as a library, for warm interpreters
+    reruns: tuple[str, ...] = ()  # the runtimes whose adapters may work here
 
 
 def plain_environment() -> tuple[str, ...]:

@@ -20,6 +20,7 @@ _CODE = (".py", ".pyc", ".so", ".js", ".mjs", ".cjs", ".rb", "package.json", "py
 _CROWDED = 200  # entries, past which a folder shows only code: every rule slows every start
 _HOME_LIBRARIES = (".local", "node_modules", ".node_modules")
 _LIBRARY_VARIABLES = ("PYTHONUSERBASE", "PYTHONHOME", "NODE_PATH", "JAVA_HOME", "LD_LIBRARY_PATH")
+ABSENCE = f"this system has no {'Landlock' if sys.platform == 'linux' else 'confinement'}"
 _MOUNTS = "/proc/self/mountinfo"
 _REMOTE = (b"9p", b"virtiofs", b"fuse", b"vboxsf", b"cifs", b"smb", b"nfs")
 
@@ -111,6 +112,8 @@ class Ruleset:
             self._allow(path, access)
 
     def _allow(self, path: str, access: int) -> None:
+        if sys.platform != "linux":
+            return
         try:
             fd = os.open(path, os.O_PATH)
         except OSError:
@@ -131,6 +134,8 @@ class Ruleset:
 def _remote_devices() -> frozenset[int]:
     """A rule names an inode, and these file systems, such as WSL's /mnt/c, may make a new inode
     for a path whenever nobody holds it open."""
+    if sys.platform != "linux":
+        return frozenset()
     devices = set()
     with contextlib.suppress(OSError), open(_MOUNTS, "rb") as mounts:
         for line in mounts:
@@ -141,6 +146,8 @@ def _remote_devices() -> frozenset[int]:
 
 
 def _leave_room_after(fd: int) -> None:
+    if sys.platform != "linux":
+        return
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

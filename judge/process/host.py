@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import os
+import sys
 from collections.abc import Iterator, Sequence
 
 from judge.model.problem import Limits
@@ -12,9 +13,14 @@ from judge.model.results import Execution, Usage
 from judge.process import confine, pipes, scratch
 from judge.process.child import Child
 from judge.process.command import Command, Setup
-from judge.process.starters import KeeperLost, Starter, new_starter
+from judge.process.measures import Tree
+from judge.process.starters import KeeperLost, Starter
 from judge.process.supervisor import Supervisor
-from judge.process.tree import Tree
+
+if sys.platform == "win32":
+    from judge.process.windows.starter import new_starter
+else:
+    from judge.process.keepers import new_starter
 
 _IDLE_SLOTS = 12
 _SHOWN_OF_EXCESS = 1 << 14
@@ -27,7 +33,7 @@ class Slot:
         self.host = host
         self.key = key
         self.command = command
-        self.starter = self._new_starter(limits)
+        self.starter: Starter = self._new_starter(limits)
         self.folder = ""
         self._child: Child | None = None
         self._rules: confine.Ruleset | None = None
@@ -89,11 +95,11 @@ class Slot:
             )
 
         try:
-            self._child = Child(self.starter, start, limits, self.command.argv[0])
+            self._child = Child(self.starter, start, limits, self.command)
         except KeeperLost:  # it was ended between two runs, so nothing is lost
             ended, self.starter = self.starter, self._new_starter(limits)
             ended.close()
-            self._child = Child(self.starter, start, limits, self.command.argv[0])
+            self._child = Child(self.starter, start, limits, self.command)
         return self._child
 
     def run(self, args: Sequence[str], limits: Limits, input: bytes = b"") -> Execution:
@@ -108,7 +114,7 @@ class Slot:
                     if os.fstat(stdout).st_size > limits.output:
                         child.stop("output")
                     supervisor.enforce()
-            return _execution(child.usage, stdout, limits)
+            return self._execution(child.usage, stdout, limits)
         finally:
             os.close(stdin)
             os.close(stdout)
@@ -119,7 +125,13 @@ class Slot:
         if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
             return None
         with open(path, "rb") as file:
-            return _execution(usage, file.fileno(), limits)
+            return self._execution(usage, file.fileno(), limits)
+
+    def _execution(self, usage: Usage, fd: int, limits: Limits) -> Execution:
+        size = os.fstat(fd).st_size
+        if size > limits.output:
+            usage, size = usage._replace(stopped="output"), _SHOWN_OF_EXCESS
+        return Execution(usage, pipes.contents(fd, size, self.command.binary))
 
     def _discard(self, folder: str) -> None:
         if self._rules is not None:
@@ -131,13 +143,6 @@ class Slot:
     def close(self) -> None:
         self.starter.close()
         self._discard(self.folder)
-
-
-def _execution(usage: Usage, fd: int, limits: Limits) -> Execution:
-    size = os.fstat(fd).st_size
-    if size > limits.output:
-        return Execution(usage._replace(stopped="output"), pipes.contents(fd, _SHOWN_OF_EXCESS))
-    return Execution(usage, pipes.contents(fd, size))
 
 
 class Host:

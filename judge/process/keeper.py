@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 else:
     import _signal as signal  # `signal` would import enum, and every page makes forks slower
 
+assert sys.platform != "win32"
+
 REQUEST = struct.Struct("5q")  # length of the words, argc, stack, file size, CPU seconds
 REPORT = struct.Struct("5q")  # status, errno of a failed start, CPU µs, wall µs, peak KiB
 

@@ -38,6 +38,8 @@ class Observer:
     @staticmethod
     def start(library: str) -> Observer | None:
         """It lasts as long as the process, and slows every call that names a file."""
+        if sys.platform != "linux":
+            return None
         kernel = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
         if kernel < _FIRST_KERNEL:
             return None
@@ -51,6 +53,8 @@ class Observer:
 
     def news(self) -> Iterator[Access]:
         """The accesses since the last call."""
+        if sys.platform != "linux":
+            return
         data = os.pread(self._log, os.fstat(self._log).st_size - self._offset, self._offset)
         self._offset += data.rfind(b"\0") + 1
         for record in dict.fromkeys(data.split(b"\0")[:-1]):

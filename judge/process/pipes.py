@@ -1,73 +1,60 @@
-"""The judge's ends of a program's streams."""
+"""The judge's ends of a program's streams.
+
+On Windows a program ends its lines with CRLF. They are read as LF, unless a stream is `binary`.
+"""
 
 import contextlib
 import io
 import os
 import select
-import socket
+import sys
 from collections.abc import Sequence
 from typing import Protocol
-
-CAN_POLL = hasattr(select, "poll")
 
 
 class Waitable(Protocol):
     def fileno(self) -> int: ...
 
 
-def ready(readers: Sequence[Waitable], writers: Sequence[Waitable], timeout: float) -> set[int]:
-    """The descriptors that will not block."""
-    if not CAN_POLL:
-        can_read, can_write, _ = select.select(readers, writers, [], timeout)
-        return {end.fileno() for end in (*can_read, *can_write)}
-    poller = select.poll()
-    for end in readers:
-        poller.register(end, select.POLLIN)
-    for end in writers:
-        poller.register(end, select.POLLOUT)
-    return {fd for fd, _ in poller.poll(timeout * 1000)}
+if sys.platform == "win32":
+    from judge.process.windows.pipes import from_program as from_program
+    from judge.process.windows.pipes import holds_unread as holds_unread
+    from judge.process.windows.pipes import ready as ready
+    from judge.process.windows.pipes import to_program as to_program
+else:
 
+    def ready(readers: Sequence[Waitable], writers: Sequence[Waitable], timeout: float) -> set[int]:
+        """The descriptors that will not block."""
+        poller = select.poll()
+        for end in readers:
+            poller.register(end, select.POLLIN)
+        for end in writers:
+            poller.register(end, select.POLLOUT)
+        return {fd for fd, _ in poller.poll(timeout * 1000)}
 
-def from_program() -> tuple[int, io.RawIOBase]:
-    """A pipe: the descriptor that the program writes to, and a non-blocking end to read."""
-    ours, theirs = os.pipe()
-    return theirs, _end(ours, "rb")
+    def from_program(binary: bool = False) -> tuple[int, io.RawIOBase]:
+        """A pipe: the descriptor that the program writes to, and a non-blocking end to read."""
+        ours, theirs = os.pipe()
+        os.set_blocking(ours, False)
+        return theirs, io.FileIO(ours, "rb")
 
+    def to_program() -> tuple[int, io.RawIOBase]:
+        theirs, ours = os.pipe()
+        os.set_blocking(ours, False)
+        return theirs, io.FileIO(ours, "wb")
 
-def to_program() -> tuple[int, io.RawIOBase]:
-    theirs, ours = os.pipe()
-    return theirs, _end(ours, "wb")
-
-
-def _end(fd: int, mode: str) -> io.RawIOBase:
-    if CAN_POLL:
-        os.set_blocking(fd, False)
-        return io.FileIO(fd, mode)
-    # Windows can wait for sockets but not for pipes, so a thread carries the bytes across.
-    import threading
-
-    near, far = socket.socketpair()
-
-    def carry() -> None:
-        with far, io.FileIO(fd, mode) as pipe, contextlib.suppress(OSError):
-            if mode == "rb":
-                while data := pipe.read(1 << 16):
-                    far.sendall(data)
-            else:
-                while data := far.recv(1 << 16):
-                    pipe.write(data)
-
-    threading.Thread(target=carry, daemon=True).start()
-    with near:
-        near.setblocking(False)
-        return near.makefile("rb", 0) if mode == "rb" else near.makefile("wb", 0)
+    def holds_unread(theirs: int, ours: io.RawIOBase) -> bool:
+        """For a pipe from `to_program`."""
+        return bool(ready([io.FileIO(theirs, closefd=False)], [], 0))
 
 
 def nameless_file(data: bytes = b"") -> int:
     """A file in memory where the system has them: no full disk and no path to confine."""
-    try:
-        fd = os.memfd_create("judge")
-    except (AttributeError, OSError):  # WSL 1 has the function, but not the system call
+    fd = -1
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError, OSError):  # WSL 1 lacks the system call
+            fd = os.memfd_create("judge")
+    if fd < 0:
         import tempfile
 
         with tempfile.TemporaryFile() as file:
@@ -80,7 +67,8 @@ def nameless_file(data: bytes = b"") -> int:
     return fd
 
 
-def contents(fd: int, size: int) -> bytes:
+def contents(fd: int, size: int, binary: bool) -> bytes:
     """The first `size` bytes of a file."""
     os.lseek(fd, 0, os.SEEK_SET)
-    return os.read(fd, size)
+    data = os.read(fd, size)
+    return data.replace(b"\r\n", b"\n") if sys.platform == "win32" and not binary else data

@@ -64,8 +64,11 @@ class Script:
         gc.collect()
         if hasattr(gc, "freeze"):
             gc.freeze()  # or each fork's collections would copy every page
+        self.new_main()
 
-        # Made after the freeze, since its files are flushed only if it can be collected.
+    def new_main(self) -> None:
+        """Made after the freeze, since its files are flushed only if it can be collected."""
+        path = self.path
         main = sys.modules["__main__"] = _Module("__main__")
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
         vars(main).update(__file__=path, __cached__=None, __builtins__=builtins, __loader__=loader)
@@ -76,6 +79,12 @@ class Script:
             self.hook["enter"]()
 
     def run(self, args: list[str]) -> NoReturn:
+        status = self.execute(args)
+        if sys.implementation.name == "pypy":  # whose own shutdown is quick, and collects nothing
+            sys.exit(status)
+        os._exit(self.finish(status))
+
+    def execute(self, args: list[str]) -> int:
         sys.argv = [self.path, *args]
         status = 0
         try:
@@ -89,9 +98,7 @@ class Script:
             sys.excepthook(type(error), error.with_traceback(frames), frames)
             del frames
             status = 1
-        if sys.implementation.name == "pypy":  # whose own shutdown is quick, and collects nothing
-            sys.exit(status)
-        os._exit(self.finish(status))
+        return status
 
     def finish(self, status: int) -> int:
         """The visible part of the interpreter's shutdown; the rest costs more than a whole run."""

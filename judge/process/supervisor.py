@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from judge.process import pipes
 from judge.process.child import Child
-from judge.process.tree import Activity
+from judge.process.measures import Activity
 
 TICK = 0.01  # seconds; a shorter peak of several processes together may be missed
 _DEADLOCK = 0.7  # how long both sides must be blocked on each other

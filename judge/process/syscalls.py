@@ -3,6 +3,9 @@
 import functools
 import os
 import struct
+import sys
+
+assert sys.platform != "win32"
 
 _ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 # Each call's number on those two; None where there is no such call.

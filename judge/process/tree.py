@@ -1,10 +1,13 @@
-"""Looks at a running process tree, through psutil."""
+"""Looks at a running process tree on a POSIX system, through psutil."""
 
 from __future__ import annotations
 
 import contextlib
 import os
-from typing import TYPE_CHECKING, NamedTuple
+import sys
+from typing import TYPE_CHECKING, Any
+
+from judge.process.measures import RUNNING, Activity, Stillness
 
 if TYPE_CHECKING:
     import psutil
@@ -15,37 +18,22 @@ _NEGLIGIBLE = 4 << 20  # bytes
 _HAS_THREAD_STATES = os.path.exists("/proc/self/task")
 
 
-class Activity(NamedTuple):
-    """What a tree's threads are doing."""
+class Descendants:
+    """The tree below a keeper."""
 
-    running: bool = False  # or waiting for a core or the disk
-    piped: bool = False  # certainly blocked on a pipe
-    polling: bool = False  # perhaps waiting for one
-    napping: bool = False  # will wake by itself
+    young = 0.06  # psutil is slow to import
 
-    @property
-    def waits_for_partner(self) -> bool:
-        return self.piped or self.polling
-
-
-RUNNING = Activity(running=True)
-
-
-class Tree:
-    """The descendants of `root`, which is counted too unless it is only their keeper."""
-
-    def __init__(self, root: int, keeper: bool) -> None:
-        self.root = root
-        self.keeper = keeper
+    def __init__(self, keeper: int) -> None:
+        self._keeper = keeper
         self.cpu = 0.0
         self.peak = 0
         self._seen: dict[int, psutil.Process] = {}
         self._own_cpu: dict[int, float] = {}
         self._live: list[psutil.Process] = []
-        self._advanced = True
+        self._stillness = Stillness(_idle_time)
 
     def pids(self) -> list[int]:
-        found = [self.root]
+        found = [self._keeper]
         if _HAS_CHILDREN_FILE:  # psutil would read every process of the machine
             for pid in found:
                 for thread in _threads(pid):
@@ -53,10 +41,12 @@ class Tree:
         else:
             import psutil
 
-            with contextlib.suppress(psutil.Error):
-                found += (child.pid for child in psutil.Process(self.root).children(recursive=True))
+            with contextlib.suppress(psutil.Error, OSError):
+                found += (
+                    child.pid for child in psutil.Process(self._keeper).children(recursive=True)
+                )
             found += (pid for pid, process in self._seen.items() if process.is_running())
-        return [pid for pid in dict.fromkeys(found) if pid != self.root or not self.keeper]
+        return [pid for pid in dict.fromkeys(found) if pid != self._keeper]
 
     def measure(self, pids: list[int], memory_limit: int = 0) -> None:
         import psutil
@@ -64,16 +54,14 @@ class Tree:
         self._live = []
         with_reaped, resident, largest = 0.0, 0, 0
         for pid in pids:
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(psutil.Error, OSError):
                 process = self._seen.get(pid) or self._seen.setdefault(pid, psutil.Process(pid))
                 times, memory = process.cpu_times(), process.memory_info()
                 self._own_cpu[pid] = times.user + times.system
                 with_reaped += sum(times[:4])
                 resident, largest = resident + memory.rss, max(largest, memory.rss)
-                self.peak = max(self.peak, getattr(memory, "peak_wset", 0))
                 self._live.append(process)
-        cpu = max(self.cpu, with_reaped, sum(self._own_cpu.values()))
-        self._advanced, self.cpu = cpu > self.cpu, cpu
+        self.cpu = max(self.cpu, with_reaped, sum(self._own_cpu.values()))
         self.peak = max(self.peak, largest)
         if resident > max(self.peak, min(self.peak + _NEGLIGIBLE, memory_limit)):
             # Forks share pages, which count once. Looking twice avoids the moment of a fork.
@@ -84,18 +72,17 @@ class Tree:
 
         total = 0
         for process in self._live:
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(psutil.Error, OSError):
                 try:
                     memory = process.memory_full_info()
                     total += getattr(memory, "pss", memory.rss)
-                except psutil.AccessDenied:
+                except (psutil.AccessDenied, OSError):  # on macOS it is for root alone
                     total += process.memory_info().rss
         return total
 
     def activity(self, pids: list[int]) -> Activity:
         if not _HAS_THREAD_STATES:
-            # Off Linux, waiting for a core looks idle, and a deadlock ends only at the wall limit.
-            return RUNNING if self._advanced else Activity(polling=True)
+            return self._stillness.activity(self.cpu)
         places = []
         for pid in pids:
             for thread in _threads(pid):
@@ -116,13 +103,12 @@ class Tree:
         )
 
     def traffic(self) -> tuple[int, int]:
-        """Bytes read and written so far, where the system tells."""
         import psutil
 
         read = written = 0
         for process in self._live:
-            with contextlib.suppress(psutil.Error, AttributeError):
-                counters = process.io_counters()
+            with contextlib.suppress(psutil.Error, OSError, AttributeError):
+                counters: Any = process.io_counters()
                 read, written = read + counters.read_chars, written + counters.write_chars
         return read, written
 
@@ -134,7 +120,7 @@ class Tree:
         import psutil
 
         for process in self._seen.values():
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(psutil.Error, OSError):
                 process.kill()  # psutil checks that the id was not reused
 
 
@@ -153,13 +139,17 @@ def _read(path: str) -> bytes:
         return b""
 
 
-def end_descendants(pid: int) -> None:
-    tree = Tree(pid, keeper=True)
-    tree.measure(tree.pids())
-    tree.kill()
+def _idle_time() -> float:
+    import psutil
+
+    return psutil.cpu_times().idle
 
 
 def is_running(pid: int) -> bool:
+    if sys.platform == "win32":
+        from judge.process.windows import jobs
+
+        return jobs.is_running(pid)
     import psutil
 
     try:

@@ -6,9 +6,11 @@ command is also observed, where that can be done.
 
 import os
 import re
+import sys
 import time
 from pathlib import Path
 
+from judge.model.text import decoded
 from judge.process.host import Host
 from judge.process.observer import Access, version
 from judge.programs import languages, mentions, observation, reads
@@ -80,10 +82,12 @@ def _listed(recipe: Recipe, draft: Path) -> list[str]:
     listing = draft / "deps"
     if not listing.exists():
         return []
-    text = os.fsdecode(listing.read_bytes()).replace("\\\n", " ").replace("$$", "$")
+    text = re.sub(r"\\\r?\n", " ", decoded(listing.read_bytes())).replace("$$", "$")
     listing.unlink()
     words = (re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r"(?:\\ |\S)+", text))
     paths = {os.path.join(recipe.language.home or draft, word) for word in words}
+    if sys.platform == "win32":
+        paths = set(map(os.path.realpath, paths))  # from their short names
     own = (path for path in paths if not os.path.normpath(path).startswith(reads.SYSTEM))
     return sorted(filter(os.path.isfile, own))
 

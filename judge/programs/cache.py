@@ -147,6 +147,8 @@ class Cache(NamedTuple):
                 if not attempts_left:
                     raise
                 _remove(folder)
+                if not folder.exists() and attempts_left < 4:
+                    time.sleep(0.3)  # on Windows, a virus scanner may hold a new program open
         return Entry(folder, manifest["facts"])
 
     def store(self, key: str, name: str, data: bytes, facts: dict[str, Any]) -> Entry:

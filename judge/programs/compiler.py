@@ -34,6 +34,8 @@ BINARY = "main.exe" if sys.platform == "win32" else "main"
 # A static program starts in a third of the time. Before glibc 2.34 its threads work only if all
 # of libpthread is linked.
 _STATIC = ["-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive"]
+# MinGW may lack pthread, and its own headers are in no known folder, so it must leave them out.
+_COMMON = ["-MMD"] if sys.platform == "win32" else ["-pthread", "-MD"]
 _WARNING_FLAG = re.compile(r"-W(?![alp],|no-)|-pedantic|-Xlint|--warn")
 
 
@@ -83,7 +85,9 @@ class Compiler(NamedTuple):
             header.write_text(prelude)
             flags = (*language.flags, "-include", str(header))
             execution, remark = self._with_flags(flags)._compile_as_a_judge_would()
-            on_windows = f"built as on Windows, since Linux rejects it: {_first_error(errors)}"
+            on_windows = (
+                f"built as on Codeforces, since this compiler rejects it: {_first_error(errors)}"
+            )
             return execution, f"{on_windows}\n{remark}".strip()
         if not standard or self._is_rejected_by_every_standard(first):
             return first, ""
@@ -119,10 +123,14 @@ class Compiler(NamedTuple):
             return self._compile_c()
         if family != "rust":
             return self._attempt([])
-        common = [f"--emit=link,dep-info={self.draft / 'deps'}", *toolchain.stack_flags(family)]
+        common = [f"--emit=link,dep-info={self.draft / 'deps'}", *self._stack_flags()]
         linking = [f"-Clink-arg={path}" for path in self._adapter()]
         execution = self._attempt([*common, *linking])
         return self._attempt(common) if linking and _unlinked(execution) else execution
+
+    def _stack_flags(self) -> list[str]:
+        language, size = self.recipe.language, self.recipe.request.stack
+        return toolchain.stack_flags(language.family, language.compile[0], size, self.cache)
 
     def _adapter(self) -> list[str]:
         """It sleeps in a cold run, so the one build serves both ways of running."""
@@ -130,13 +138,15 @@ class Compiler(NamedTuple):
         return [str(folder / "adapter.o")] if folder else []
 
     def _compile_c(self) -> Execution:
-        common = ["-pthread", "-MD", "-MF", str(self.draft / "deps")]
+        common = [*_COMMON, "-MF", str(self.draft / "deps"), *self._stack_flags()]
         header = headers.flags(self.recipe, self.cache)
         static = sys.platform == "linux" and not any(
             word.startswith("-fsanitize=")
             for word in self.recipe.language.compile + self.recipe.language.flags
         )
-        linking = [*_STATIC, *_fast_linker()] if static else toolchain.stack_flags("c")
+        linking = [*_STATIC, *_fast_linker()] if static else []
+        if sys.platform == "win32":
+            linking = ["-static", "-s"]  # or another program's libstdc++ may come first on PATH
         for path in self._adapter() if static else ():
             linking += ["-Xlinker", path]
         traced = self.recipe.request.traced
@@ -160,11 +170,20 @@ class Compiler(NamedTuple):
 
     def _attempt(self, extra: list[str]) -> Execution:
         argv = expand(self.recipe.language.compile, self.recipe, self.draft, "", extra)
+        if self.recipe.language.family == "c":
+            argv = [
+                word[:2] + toolchain.spelled(word[2:])
+                if word.startswith(("-I", "-L"))
+                else toolchain.spelled(word)
+                for word in argv
+            ]
         return self._run(argv, Path(self.recipe.language.home or self.draft))
 
     def _run(self, argv: list[str], folder: Path) -> Execution:
         with self.host.private_folder() as temporary:
-            env = {**os.environ, "TMPDIR": temporary, "ONLINE_JUDGE": "1"}
+            env = {**os.environ, "TMPDIR": toolchain.spelled(temporary), "ONLINE_JUDGE": "1"}
+            if sys.platform == "win32":
+                env |= {"TMP": env["TMPDIR"], "TEMP": env["TMPDIR"], "PYTHONUTF8": "1"}
             if sys.platform == "linux":
                 env["LC_ALL"] = "C.UTF-8"  # its messages are searched
                 env.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")  # fewer page faults
@@ -181,7 +200,10 @@ class Compiler(NamedTuple):
             Path.is_file, (*self.recipe.source.extras, *map(Path, self.recipe.companions))
         ):
             text = text.replace(str(self.draft / "src" / extra.name), shown(extra))
-        return text.replace(str(staged), shown(path)).replace(str(path), shown(path))
+        for built_from in (staged, path):
+            for name in dict.fromkeys((str(built_from), toolchain.spelled(built_from))):
+                text = text.replace(name, shown(path))
+        return text
 
     def _check(self, execution: Execution) -> str:
         path, text = self.recipe.source.path, self._messages(execution)
@@ -200,7 +222,8 @@ class Compiler(NamedTuple):
 
     def _lack(self, errors: str) -> lacks.Lack | None:
         source = b"\n".join(self.recipe.contents.values())
-        return lacks.in_build(self.recipe.language.family, errors, source)
+        is_old = standards.predates_cpp17(self.recipe.standard)
+        return lacks.in_build(self.recipe.language.family, errors, source, is_old)
 
     def _error(self, errors: str) -> CompileError:
         lack = self._lack(errors)

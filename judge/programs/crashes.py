@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.files import shown
-from judge.model.text import printable
+from judge.model.text import decoded, printable
 
 _DETAIL = 160
 _LIBRARY = re.compile(
-    r"site-packages|dist-packages|/lib/(?:python|pypy|gcc)|/include/c\+\+|/rustlib/"
+    r"site-packages|dist-packages|/lib/(?:python|pypy|gcc)|/include/c\+\+|/rustlib/|\\Lib\\"
 )
 _UNDEFINED = (
     (r"signed integer overflow|negation of|division of -\d+ by -1", "signed overflow"),
@@ -80,7 +80,7 @@ class Ownership(NamedTuple):
         if path == self.source or (not folder and path.name == self.main):
             return self.source
         if folder:
-            inside = self.source / name.rpartition("/src/")[2]
+            inside = self.source / name.rpartition(f"{os.sep}src{os.sep}")[2]
             if inside.is_relative_to(self.source) and os.path.isfile(inside):
                 return inside
         near = any(path.is_relative_to(known) for known in self.folders)
@@ -215,7 +215,7 @@ _READERS: dict[str, Callable[[str], Crash | None]] = {
 
 def identity(family: str, stderr: bytes) -> tuple[str, ...]:
     """What tells one crash from another, whatever the input: its kind and its line."""
-    reader, text = _READERS.get(family), os.fsdecode(stderr).replace("\r\n", "\n")
+    reader, text = _READERS.get(family), decoded(stderr).replace("\r\n", "\n")
     if reader and (crash := reader(text)):
         return (crash.what, *(crash.frames[0] if crash.frames else ()))
     last_words = _last(r"throwing an instance of '.*'|:\d+: .*Assertion .* failed", text)
@@ -232,7 +232,7 @@ def _place(frames: Iterable[tuple[str, str]], ownership: Ownership) -> str | Non
 def explain(family: str, stderr: bytes, ownership: Ownership) -> str:
     """One line, or nothing unless the trace leads to a line of the user's own."""
     reader = _READERS.get(family)
-    crash = reader(os.fsdecode(stderr).replace("\r\n", "\n")) if reader else None
+    crash = reader(decoded(stderr).replace("\r\n", "\n")) if reader else None
     place = _place(crash.frames, ownership) if crash else None
     if not crash or not place:
         return ""

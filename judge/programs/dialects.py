@@ -1,11 +1,13 @@
-"""Lets C and C++ that was written for a judge on Windows mean the same here."""
+"""Lets C and C++ that was written for a judge on another system mean the same here."""
 
 import re
 import sys
+from collections.abc import Iterable
 
 _NOISE = rb'(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\''
 _I64 = rb"(%[-+ #0]*[\d*]*(?:\.\d+)?)I64(?=[diouxX\"])"
 _C_MAIN = rb"(\bvoid\s+)?\bmain\s*\([^()]*\)\s*\{"
+_UNLOCKED = ("getchar", "putchar", "getc", "putc", "fread", "fwrite", "fgets", "fputs")
 # Names that only POSIX takes, with the header that takes them.
 _TAKEN = {
     "math.h": "y0 y1 yn j0 j1 jn gamma",
@@ -20,6 +22,16 @@ def as_meant(source: bytes, is_c: bool) -> bytes:
     if b"I64" in source and sys.platform != "win32":  # glibc would read a width of 64
         source = re.sub(_NOISE, lambda found: re.sub(_I64, rb"\1ll", found[0]), source)
     return _main_returning_zero(source) if is_c else source
+
+
+def windows_flags(sources: Iterable[bytes]) -> tuple[str, ...]:
+    """For MinGW."""
+    flags = ["-D__USE_MINGW_ANSI_STDIO=1"]  # Microsoft's old printf lacks %Lf and %zu
+    text = b"".join(sources)
+    if b"testlib.h" in text:
+        flags.append("-DFOR_LINUX")  # or a validator would insist on CRLF
+    flags += (f"-D{name}_unlocked={name}" for name in _UNLOCKED if f"{name}_unl".encode() in text)
+    return tuple(flags)
 
 
 def _main_returning_zero(source: bytes) -> bytes:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from judge.model.caps import MIB
 from judge.model.problem import Language, Limits, Problem, Source
 from judge.process.command import CONFINED_ENVIRONMENT, Command, Hidden, View, plain_environment
-from judge.programs import languages
+from judge.programs import languages, toolchain
 from judge.programs.snapshot import Mirror, Snapshot
 
 Runtime = Literal["", "native", "python", "jvm"]
@@ -22,10 +22,12 @@ class BuildRequest(NamedTuple):
     include: tuple[Path, ...] = ()
     sanitize: bool = False
     traced: bool = False  # C or C++ that reports its branches and comparisons
+    stack: int = 0  # see `toolchain.linked_stack`
 
     @staticmethod
     def of(source: Source, problem: Problem, sanitize: bool = False) -> BuildRequest:
-        return BuildRequest(source, problem.languages, problem.include, sanitize)
+        stack = toolchain.linked_stack(problem.limits.memory)
+        return BuildRequest(source, problem.languages, problem.include, sanitize, stack=stack)
 
 
 class Executable(NamedTuple):

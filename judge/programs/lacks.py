@@ -3,7 +3,10 @@
 import re
 from typing import NamedTuple
 
+from judge.model import shell
 from judge.model.outcome import Doubt
+from judge.model.results import Usage
+from judge.process.windows import exits
 
 _MARK = "this machine lacks "
 _ABSENT = r"'?:? (?:No such file|file not found)"
@@ -29,6 +32,11 @@ _NEW_IN_STD = (
     "print|println|format|flat_map|flat_set|generator|mdspan|to|fold_left|fold_right|contains|"
     "enumerate|zip|zip_transform|adjacent|pairwise|chunk|chunk_by|slide|stride|repeat|"
     "cartesian_product"
+)
+_SINCE_CPP17 = (
+    "gcd|lcm|clamp|reduce|size|ssize|optional|nullopt|string_view|variant|span|ranges|views|"
+    "popcount|bit_width|countr_zero|countl_zero|midpoint|erase_if|contains|starts_with|ends_with|"
+    "try_emplace|extract|exclusive_scan|inclusive_scan"
 )
 _NEW_IN_PYTHON = "batched|pairwise|sumprod|fma|cbrt|exp2|lcm|bit_count|cache|Self|override"
 
@@ -84,6 +92,18 @@ _IN_BUILDS = (
         "{}, which only judges on Windows have, such as Codeforces",
         "use standard C in its place",
     ),
+    _Sign(
+        "c",
+        rf"\b(sys/(?:resource|mman|wait)\.h){_ABSENT}",
+        "{}, which AtCoder has and no compiler for Windows does",
+        "use it only under '#ifndef _WIN32'",
+    ),
+    _Sign(
+        "c",
+        r"error: \W(__int128)\W is not supported on this target",
+        "{}, which only a 64-bit compiler has",
+        "install a 64-bit GCC, and put it first on PATH",
+    ),
     _Sign("c", rf"error: '?({_NEW_HEADERS}){_ABSENT}", "the header <{}>", _NEWER_GCC),
     _Sign(
         "c",
@@ -126,12 +146,37 @@ _IN_BUILDS = (
         r"\bnamespace [\w.]+;|\brecord (?:struct )?\w+\(|\A(?![\s\S]*\bMain\s*\()",
     ),
 )
+# GCC 5 and 6 are what many have on Windows.
+_IN_OLD_BUILDS = (
+    _Sign(
+        "c",
+        r"error: expected (?:unqualified-id before \W\[|\W\(\W before \Wconstexpr)",
+        "C++17",
+        _NEWER_GCC,
+        r"\bauto[\s&]*\[\s*\w+\s*,|\bif\s+constexpr\b",
+    ),
+    _Sign("c", r"error: missing template arguments before", "C++17", _NEWER_GCC),
+    _Sign(
+        "c",
+        rf"error: (?:.* has no member named )?\W({_SINCE_CPP17})\W"
+        r"(?:$| was not declared| is not a member| has not been declared| does not name)",
+        "a compiler that has '{}'",
+        _NEWER_GCC,
+        r"bits/stdc\+\+\.h",
+    ),
+)
 _IN_RUNS = (
+    _Sign(
+        "python",
+        r"^ModuleNotFoundError: No module named '(resource|fcntl)'\n\Z",
+        "the module {}, which AtCoder has and no Python for Windows does",
+        "import it under 'try'",
+    ),
     _Sign(
         "python",
         rf"^ModuleNotFoundError: No module named '({'|'.join(_PACKAGES)})'\n\Z",
         "the module {0}, which AtCoder has",
-        "{python} -m pip install {package}",
+        "{pip} install {package}",
     ),
     _Sign(
         "python",
@@ -154,17 +199,25 @@ _IN_RUNS = (
         "gem install {}",
     ),
 )
+_SMALL_STACK = Lack(
+    "the large stack that Python has on AtCoder, though not on Codeforces",
+    "call threading.stack_size(200 << 20), and recurse in a new thread",
+)
 _CRATE_NAMES = {"proconio": "proconio -F derive", "ac_library": "ac-library-rs"}
 
 
-def in_build(family: str, errors: str, source: bytes) -> Lack | None:
-    return _found(_IN_BUILDS, family, errors, source.decode(errors="replace"))
+def in_build(family: str, errors: str, source: bytes, is_old: bool = False) -> Lack | None:
+    """`is_old` tells that the compiler may lack parts of C++17."""
+    signs = _IN_BUILDS + _IN_OLD_BUILDS if is_old else _IN_BUILDS
+    return _found(signs, family, errors, source.decode(errors="replace"))
 
 
-def in_run(family: str, stderr: bytes, runtime: str) -> Lack | None:
+def in_run(family: str, usage: Usage, runtime: str) -> Lack | None:
     """`runtime` is the path of the interpreter."""
-    text = stderr.decode(errors="replace").replace("\r\n", "\n")
-    return _found(_IN_RUNS, family, text, python=runtime)
+    if family == "python" and usage.status == -exits.STACK_OVERFLOW:
+        return _SMALL_STACK
+    pip = shell.command(runtime, "-m", "pip")
+    return _found(_IN_RUNS, family, usage.stderr.decode(errors="replace"), pip=pip)
 
 
 def named_in(message: str) -> Lack | None:
@@ -174,15 +227,13 @@ def named_in(message: str) -> Lack | None:
 
 
 def _found(
-    signs: tuple[_Sign, ...], family: str, message: str, source: str = "", python: str = ""
+    signs: tuple[_Sign, ...], family: str, message: str, source: str = "", pip: str = ""
 ) -> Lack | None:
     for sign in signs:
         found = family == sign.family and re.search(sign.message, message, re.M)
         if found and re.search(sign.source, source):
             name = next(filter(None, found.groups()), "")
             crate = _CRATE_NAMES.get(name, name)
-            remedy = sign.remedy.format(
-                name, python=python, package=_PACKAGES.get(name), crate=crate
-            )
+            remedy = sign.remedy.format(name, pip=pip, package=_PACKAGES.get(name), crate=crate)
             return Lack(sign.what.format(name), remedy)
     return None

@@ -15,6 +15,8 @@ _SOURCE = Path(command.__file__).with_name("launcher.c")
 def setup(cache: Cache) -> Setup:
     if os.environ.get("JUDGE_PORTABLE", "") not in ("", "0"):
         return Setup(launcher=None, warm=False)
+    if sys.platform == "win32":
+        return Setup(launcher=None, warm=False, reruns=("python",))
     compiler = toolchain.c_compiler() if sys.platform == "linux" else None
 
     def built(name: str, *flags: str) -> str | None:
@@ -23,5 +25,6 @@ def setup(cache: Cache) -> Setup:
 
     launcher = built("launcher", "-static") or built("launcher")
     if launcher is None:
-        return Setup(None, warm=hasattr(os, "fork"))
-    return Setup(launcher, True, built("launcher.so", "-shared", "-fPIC") or "")
+        return Setup(None, warm=True)
+    library = built("launcher.so", "-shared", "-fPIC") or ""
+    return Setup(launcher, True, library, reruns=("native", "python", "jvm"))

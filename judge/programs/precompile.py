@@ -13,6 +13,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+assert sys.platform != "win32"
+
 _PATIENCE = 200  # seconds for each
 
 

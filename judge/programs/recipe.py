@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,8 @@ _SANITIZERS = {
     "-D_GLIBCXX_DEBUG",
     "rust": "-g -Coverflow-checks=on",
 }
+# MinGW has no library for the sanitizers, so undefined behaviour can only end the program.
+_TRAPS = "-O1 -g -fsanitize=undefined -fsanitize-undefined-trap-on-error -D_GLIBCXX_DEBUG"
 
 
 class Recipe(NamedTuple):
@@ -58,7 +61,12 @@ class Recipe(NamedTuple):
 
 
 def can_sanitize(language: Language) -> bool:
-    return language.family in _SANITIZERS
+    """With reports that tell what went wrong, and where."""
+    return language.family in _SANITIZERS and not _only_traps(language)
+
+
+def _only_traps(language: Language) -> bool:
+    return sys.platform == "win32" and language.family == "c"
 
 
 def language_of(source: Source, overrides: Sequence[Language]) -> Language:
@@ -88,7 +96,7 @@ def language_of(source: Source, overrides: Sequence[Language]) -> Language:
         return languages.by_name("pypy", overrides) if pypy else language
     if language is None and source.skippable:
         raise MissingToolchain(f"no language has the extension '{path.suffix}'; {_ADD_LANGUAGE}")
-    if language is None and not os.access(path, os.X_OK):
+    if language is None and not toolchain.is_executable(path):
         raise languages.unknown(path)
     return language or languages.EXECUTABLE
 
@@ -101,7 +109,7 @@ def _files_in(folder: Path) -> list[Path]:
 def plan(request: BuildRequest, cache: Cache) -> Recipe:
     source = request.source
     language = language_of(source, request.languages)
-    sanitize = request.sanitize and can_sanitize(language)
+    sanitize = request.sanitize and language.family in _SANITIZERS
     contents, altered = _contents(source, language)
     own = source.staged_as or source.path.name
     if language.family == "java" and len(contents) > 1 and own in contents:
@@ -113,7 +121,13 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
     if renamed != main and len(contents) == 1:
         contents, main, altered = {renamed: contents[main]}, renamed, True
 
-    flags = language.flags + (tuple(_SANITIZERS[language.family].split()) if sanitize else ())
+    if sys.platform == "win32" and language.family == "c" and not main.isascii():
+        renamed = f"solution{Path(main).suffix}"  # its short name would end in capitals
+        contents, main, altered = {renamed: contents.pop(main), **contents}, renamed, True
+
+    flags = language.flags
+    if sanitize:
+        flags += tuple((_TRAPS if _only_traps(language) else _SANITIZERS[language.family]).split())
     flags += source.flags if language.takes_compiler_flags else ()
     flags = standard_flags(source, language) + flags
     if request.traced:
@@ -122,6 +136,7 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
         flags += native.FLAGS
     if language.family == "c":
         beside = source.path if source.path.is_dir() else source.path.parent
+        flags += dialects.windows_flags(contents.values()) if sys.platform == "win32" else ()
         flags += ("-iquote", str(beside), *(f"-I{folder}" for folder in request.include))
         if (beside / "testlib.h").is_file() and any(b"<testlib.h>" in c for c in contents.values()):
             flags += (f"-I{beside}",)
@@ -135,7 +150,8 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
     settings = (language._replace(time_factor=1), tools, variables, source.path, source.entry)
     adapter = adapters.native_version() if language.family in ("c", "rust") else ""
     adapter += adapters.tracer_version() if request.traced else ""
-    key = digest("recipe 3", settings, adapter, list(contents), *contents.values())
+    stack = request.stack if language.family in ("c", "rust") else 0
+    key = digest("recipe 3", settings, adapter, stack, list(contents), *contents.values())
     own = own if own in contents else main
     return Recipe(request, language, contents, main, own, altered, sanitize, key, *standard)
 

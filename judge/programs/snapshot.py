@@ -80,7 +80,10 @@ def _restored(archive: str) -> Mirror:
         copy.write_bytes(data)
         copy.chmod(0o755 if runs else 0o644)
         if not link.exists():
-            link.symlink_to(copy)
+            try:
+                link.symlink_to(copy)
+            except OSError:  # on Windows that takes a privilege
+                link.write_bytes(data)
         around.update(Path(path).parents, Path(real).parents)
     for folder in around:
         with contextlib.suppress(OSError):

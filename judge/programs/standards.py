@@ -61,5 +61,11 @@ def older(language: Language, flag: str) -> list[tuple[str, ...]]:
     return [(one,) for one in flags[flags.index(flag) + 1 :]]
 
 
+def predates_cpp17(newest: str) -> bool:
+    """Whether a compiler with that as its newest standard may lack parts of C++17, as GCC 5 to 7
+    do."""
+    return newest in ("-std=gnu++1z", "-std=gnu++14")
+
+
 def title(language: Language, flag: str) -> str:
     return _TITLES[language.name][flag]

@@ -7,9 +7,12 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
 from judge.model.errors import MissingToolchain
 from judge.model.problem import Language
+from judge.model.text import decoded
 from judge.programs.cache import Cache, digest
 
 _STAND_INS = {
@@ -22,15 +25,21 @@ _STAND_INS = {
 _PROXIES = {"rustc": "--version", "go": "version"}
 _SHIM_TRUST = 300
 _MOST_STACK = 512 << 20  # that the linker allows on Apple's own processors
+_CODEFORCES_STACK, _ATCODER_STACK = 256 << 20, 1 << 30
+_OWN_PATH = (
+    "import os, sys; assert sys.version_info >= (3, 8); "
+    "sys.stdout.buffer.write(os.fsencode(sys.executable))"
+)
 
 
 def find(name: str, language: Language, cache: Cache) -> str:
-    if os.sep in name:
+    if os.path.dirname(name):
         name = os.path.join(language.home, name)
-    found = next(filter(None, map(shutil.which, (name, *_STAND_INS.get(name, ())))), None)
-    if found and language.family == "python":
-        found = _behind_shim(os.path.abspath(found), cache)
-    if found and name == "g++" and _is_clang(found, cache):
+    paths = _on_path(name)
+    if language.family == "python":
+        paths = filter(None, (_behind_shim(os.path.abspath(path), cache) for path in paths))
+    found = next(paths, None)
+    if found and name == "g++" and "clang" in _answer(found, "--version", cache):
         found = _newest_gcc() or found
     if found:
         return os.path.abspath(found)
@@ -43,7 +52,29 @@ def find(name: str, language: Language, cache: Cache) -> str:
 
 
 def is_installed(name: str) -> bool:
-    return any(map(shutil.which, (name, *_STAND_INS.get(name, ()))))
+    return any(_on_path(name))
+
+
+def _on_path(name: str) -> Iterator[str]:
+    names = (name, *_STAND_INS.get(name, ()))
+    if name == "python3" and sys.platform == "win32":
+        names = ("python", "py", name)  # python.org's has no python3
+    return filter(None, map(shutil.which, names))
+
+
+def is_executable(path: Path) -> bool:
+    if sys.platform == "win32":  # where every file has the permission
+        return path.suffix.lower() in (".exe", ".bat", ".cmd")
+    return os.access(path, os.X_OK)
+
+
+def spelled(path: str | Path) -> str:
+    """So that any compiler can open it."""
+    if sys.platform == "win32":
+        from judge.process.windows import paths
+
+        return paths.in_ascii(str(path))
+    return str(path)
 
 
 def c_compiler() -> str | None:
@@ -51,12 +82,12 @@ def c_compiler() -> str | None:
     return next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
 
 
-def _is_clang(path: str, cache: Cache) -> bool:
-    key = digest("clang", identity(path))
+def _answer(tool: str, question: str, cache: Cache) -> str:
+    key = digest("answer", question, identity(tool))
     if (known := cache.recall(key)) is None:
-        known = {"clang": "clang" in ask([path, "--version"])}
+        known = {"answer": ask([tool, question])}
         cache.remember(key, known)
-    return bool(known["clang"])
+    return str(known["answer"])
 
 
 def _newest_gcc() -> str | None:
@@ -70,26 +101,40 @@ def _newest_gcc() -> str | None:
     return next(filter(None, paths), None)
 
 
-def stack_flags(family: str) -> list[str]:
-    """On macOS the linker, and no limit, sets the size of the main thread's stack."""
-    if sys.platform != "darwin":
+def linked_stack(memory_limit: int) -> int:
+    """0 where a limit, and not the linker, sets the size of the main thread's stack. Otherwise it
+    is a little over the memory limit if it can be, so that endless recursion is past that limit."""
+    if sys.platform == "win32":
+        return min(max(memory_limit, _CODEFORCES_STACK), _ATCODER_STACK) + (8 << 20)
+    return _MOST_STACK if sys.platform == "darwin" else 0
+
+
+def stack_flags(family: str, compiler: str, size: int, cache: Cache) -> list[str]:
+    if not size:
         return []
-    flag = f"-Wl,-stack_size,{_MOST_STACK:#x}"
+    flag = f"-Wl,-stack_size,{size:#x}"
+    if sys.platform == "win32":
+        target = _answer(compiler, "-vV" if family == "rust" else "-dumpmachine", cache)
+        if not re.search("x86_64|aarch64", target):
+            size = _CODEFORCES_STACK  # the heap needs the rest of its 2 GiB
+        flag = f"-Wl,--stack,{size}"
+        if "msvc" in target:
+            flag = f"/STACK:{size}" if family == "rust" else f"-Wl,/STACK:{size}"
     return [f"-Clink-arg={flag}" if family == "rust" else flag]
 
 
 def _behind_shim(path: str, cache: Cache) -> str | None:
     """Version managers put a shell script on PATH, whose time would count as the solution's.
-    Windows puts an empty or unreadable alias there, which may lead only to its Store."""
+    On Windows it may be a launcher, or an alias that leads only to the Store."""
     with contextlib.suppress(OSError), open(path, "rb") as file:
-        if file.read(2) not in (b"#!", b""):
+        if file.read(2) not in (b"#!", b"", b"MZ") and not path.lower().endswith(".bat"):
             return path
     choices = [item for item in os.environ.items() if item[0].endswith("_VERSION")]
     key = digest("shim", identity(path), os.getcwd(), os.environ.get("PATH"), sorted(choices))
     known = cache.recall(key)
     if known and time.time() - known["time"] < _SHIM_TRUST and os.path.exists(known["path"]):
         return str(known["path"])
-    real = ask([path, "-c", "import sys; print(sys.executable)"])
+    real = ask([path, "-c", _OWN_PATH])
     if not os.path.isfile(real):
         return None
     cache.remember(key, {"path": real, "time": time.time()})
@@ -98,7 +143,7 @@ def _behind_shim(path: str, cache: Cache) -> str | None:
 
 def identity(path: str) -> tuple[object, ...]:
     info = os.stat(path)
-    question = _PROXIES.get(os.path.basename(path))
+    question = _PROXIES.get(Path(path).stem)
     version = ask([path, question]) if question else ""
     return path, os.path.realpath(path), info.st_size, info.st_mtime_ns, version
 
@@ -109,4 +154,4 @@ def ask(argv: list[str]) -> str:
         done = subprocess.run(argv, capture_output=True, stdin=subprocess.DEVNULL, timeout=60)
     except (OSError, subprocess.TimeoutExpired):
         return ""
-    return "" if done.returncode else os.fsdecode(done.stdout or done.stderr).strip()
+    return "" if done.returncode else decoded(done.stdout or done.stderr).strip()

@@ -3,12 +3,14 @@
 import functools
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from judge.process.command import Command
 from judge.programs import adapters, helpers
 from judge.programs.cache import Cache
 
+_PYTHON_ADAPTER = Path(__file__).with_name("adapter.py")
 _JVM_ADAPTER = Path(__file__).with_name("Adapter.java")
 _JVM_FLAGS = (
     "-XX:+IgnoreUnrecognizedVMOptions",
@@ -27,6 +29,8 @@ def with_adapter(runtime: str, usual: Command, cache: Cache) -> Command | None:
     if runtime == "python" and (folder := adapters.native(cache)):
         env = (*usual.env, "LD_BIND_NOW=1")  # or each run would look up the same symbols again
         return usual._replace(warm=True, adapter=str(folder / "adapter.so"), env=env)
+    if runtime == "python" and sys.platform == "win32":
+        return in_place(usual)
     if runtime == "jvm" and (folder := _jvm_adapter(usual.argv[0], cache)):
         if usual.argv[-2] == "-jar":
             java, program = usual.argv[:-2], (usual.argv[-1], "")
@@ -37,6 +41,14 @@ def with_adapter(runtime: str, usual: Command, cache: Cache) -> Command | None:
         view = usual.view and usual.view._replace(needed=(*usual.view.needed, str(folder)))
         return usual._replace(argv=argv, view=view, clock=())
     return None
+
+
+def in_place(usual: Command) -> Command:
+    """For Python, with adapter.py."""
+    python, file = usual.argv
+    return usual._replace(
+        argv=(python, str(_PYTHON_ADAPTER), file, usual.hook), hook="", warm=False
+    )
 
 
 def _jvm_adapter(java: str, cache: Cache) -> Path | None:

@@ -8,7 +8,6 @@ sent before the earlier ones are answered.
 
 import contextlib
 import os
-import select
 import struct
 import time
 from collections.abc import Sequence
@@ -43,11 +42,9 @@ class Resident:
         self._stack = contextlib.ExitStack()
         self._stack.enter_context(slot)
         stdin, self._to = pipes.to_program()
-        stdout, self._from = pipes.from_program()
+        stdout, self._from = pipes.from_program(binary=True)
         self._stack.callback(self._to.close)
         self._stack.callback(self._from.close)
-        self._replies = select.poll()
-        self._replies.register(self._from, select.POLLIN)
         self._unsent, self._received = b"", bytearray()
         self.ended = False
         try:
@@ -96,7 +93,8 @@ class Resident:
             raise Unusual(stderr.decode(errors="replace"))
         seconds, stderr = cpu_us / 1e6, stderr[-2 * STDERR_KEPT :]
         stopped: Stop | None = "output" if size > limits.output else None
-        return Execution(Usage(seconds, seconds, peak_kib * 1024, status, stopped, stderr), output)
+        peak = peak_kib * 1024 or child.tree.peak  # for an adapter that cannot tell
+        return Execution(Usage(seconds, seconds, peak, status, stopped, stderr), output)
 
     def _has_reply(self) -> bool:
         if len(self._received) < REPLY.size:
@@ -108,7 +106,7 @@ class Resident:
         """False if the process ended first."""
         child = self._child
         self._send()
-        if self._replies.poll(TICK * 1000):
+        if pipes.ready([self._from], [], TICK):
             self._receive()
         if self._has_reply() or child.usage:
             return self._has_reply()

@@ -1,10 +1,10 @@
 """What `judge listen` says of each problem."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from judge.formats.yaml.location import WORKSPACE_FILE
+from judge.model import shell
 from judge.model.files import shown
 from judge.model.text import printable
 from judge.model.units import count
@@ -28,9 +28,9 @@ def heading(one: Received) -> str:
     folder, words = one.workspace.parent, ["judge", "run", one.solution.name]
     if one.workspace.name != WORKSPACE_FILE:
         words += ["--config", one.workspace.name]
-    command = shlex.join(words)
+    command = shell.command(*words)
     if folder != Path.cwd():
-        command = f"cd {shlex.quote(shown(folder))} && {command}"
+        command = f"\n{' ' * 10}".join(shell.in_folder(shown(folder), command))
     contest = bold(printable(one.offer.contest or "Problems"))
     where = f"{dim('goes to')}   {printable(shown(one.workspace))}"
     paste = (

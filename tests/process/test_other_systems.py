@@ -12,7 +12,7 @@ import pytest
 from support import JUDGE, needs
 
 import judge
-from judge.process import confine, starters
+from judge.process import confine, keepers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Linux only")
 
@@ -63,7 +63,7 @@ def test_threads_under_a_limit_beyond_the_machines_memory(judged):
 
 
 def test_a_problems_programs_on_a_small_laptop(desk, judged, monkeypatch):
-    monkeypatch.setattr(starters, "_machine_memory", lambda: 4 << 30)
+    monkeypatch.setattr(keepers, "_machine_memory", lambda: 4 << 30)
     stack = "import resource\nassert resource.getrlimit(resource.RLIMIT_STACK)[0] < 4 << 30\n"
     desk.files({"a.py": "print(3)", "brute.py": stack + THREADS, "gen.py": stack + THREADS})
     assert judge.stress("a.py", count=1)["answers_checked"] == 1

@@ -21,12 +21,11 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     That is the newest saved failure that still fails, or else the first test that does. After a
     crash the debugger runs to it; otherwise it stops at the start.
     """
-    import shlex
     import signal
     import subprocess
 
     from judge.cli.invocation import invocation
-    from judge.cli.reproduce import pasteable
+    from judge.model import shell
     from judge.model.errors import CompileError
     from judge.model.outcome import Conclusion
     from judge.report import terminal
@@ -49,11 +48,11 @@ def command(words: tuple[str, ...], **given: Any) -> None:
         if not found.problem.is_batch:
             context.note("its input is a recording of what the interactor sent to the last run")
         if current.json or given["only_print"]:
-            current.show([pasteable(session.argv)])
+            current.show([shell.command(*session.argv)])
             current.emit_fields(
                 found.problem.name,
                 debugger=session.debugger,
-                command=shlex.join(session.argv),
+                command=shell.command(*session.argv),
                 test=result.name,
                 verdict=result.verdict.value,
                 message=result.message,

@@ -17,10 +17,10 @@ def command(path: str, **given: Any) -> None:
     PATH is an ICPC or Polygon package, or loose tests, as a folder or zip. What the problem needs
     is copied to imported/NAME/.
     """
-    import shlex
     from pathlib import Path
 
     from judge.cli.invocation import invocation
+    from judge.model import shell
     from judge.model.files import shown
     from judge.model.text import printable
     from judge.model.units import count
@@ -33,7 +33,7 @@ def command(path: str, **given: Any) -> None:
         lines = [
             f"added {done.name} to {shown(done.workspace)}, with {count(done.tests, 'test')} and "
             f"{count(done.solutions, 'solution')} in {shown(done.folder)}",
-            f"next: {shlex.join(words)}",
+            f"next: {shell.command(*words)}",
         ]
         current.show(map(printable, lines))
         current.emit_fields(

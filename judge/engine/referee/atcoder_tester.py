@@ -5,8 +5,11 @@ only relays the dialogue, through two named pipes. One that does not start its C
 `tester INPUT COMMAND`, which is how the first contests' are called.
 """
 
+import sys
+
 from judge.checking.protocols import Files
 from judge.engine.built_problem import Program
+from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
 
 _SCRIPT = """
@@ -39,6 +42,8 @@ exit $status
 def wrapped(tester: Program, files: Files, memory: int) -> tuple[Executable, list[str]]:
     """What to start in its place, and with which arguments."""
     assert isinstance(tester.code, Executable)
+    if sys.platform == "win32":
+        raise ProblemError(f"{tester} is AtCoder's tester, which needs named pipes; use WSL")
     command = tester.code.command(memory)
     shell = Executable.of_command("/bin/sh", "-c", _SCRIPT, "tester")._replace(env=command.env)
     return shell, [str(files.input), str(files.output), *command.argv, *tester.source.args]

@@ -74,7 +74,8 @@ class BarePipe:
 
 
 class RelayedPipe:
-    """Two pipes with the judge between them, for a transcript."""
+    """Two pipes with the judge between them: for a transcript, and on Windows, where a bare pipe
+    cannot be waited for."""
 
     def __init__(self, heard: Callable[[bytes], None]) -> None:
         self.writer, self._from = pipes.from_program()
@@ -106,15 +107,12 @@ class RelayedPipe:
     def _passed_on(self) -> bool:
         if self._closed:
             return True
-        # Where a thread carries the bytes, they may still be on their way.
-        return not self._held and not pipes.ready([self._from], [], 0 if pipes.CAN_POLL else 0.02)
+        return not self._held and not pipes.ready([self._from], [], 0)
 
     def empty(self) -> bool:
         if not self._passed_on():
             return False
-        if self._draining or not pipes.CAN_POLL:
-            return True
-        return not pipes.ready([io.FileIO(self.reader, closefd=False)], [], 0)
+        return self._draining or not pipes.holds_unread(self.reader, self._to)
 
     def release(self) -> None:
         if self.writer >= 0:

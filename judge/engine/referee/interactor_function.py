@@ -9,8 +9,8 @@ from judge.engine.referee.runs import ProcessRuns
 from judge.engine.workers import watchdog
 from judge.process import pipes
 from judge.process.host import Slot
+from judge.process.measures import Activity
 from judge.process.supervisor import Supervisor
-from judge.process.tree import Activity
 
 _BACKLOG = 1 << 20
 
@@ -83,9 +83,8 @@ class _LiveSession(Session):
         """Waits once, for anything to happen."""
         self._flush()
         if self.child.usage:
-            while not self._output_closed and (pipes.CAN_POLL or pipes.ready([self._from], [], 1)):
-                if not self._receive():
-                    break
+            while not self._output_closed and self._receive():
+                pass
             self._output_closed = True
             return
         watchdog.set_waiting(True)

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import sys
 
 from judge.checking.decision import Decision
 from judge.checking.protocols import Files
@@ -14,7 +15,6 @@ from judge.engine.referee.runs import ProcessRuns
 from judge.engine.referee.transcript import Speaker
 from judge.engine.runner import RunSpec
 from judge.model.results import Execution
-from judge.process import pipes
 from judge.process.child import Child
 from judge.process.supervisor import TICK, Supervisor
 from judge.programs.executable import Executable
@@ -55,7 +55,7 @@ def converse(runs: ProcessRuns, program: Program, files: Files) -> Decision:
 def _channel(runs: ProcessRuns, speaker: Speaker) -> Channel:
     if runs.transcript:
         return RelayedPipe(functools.partial(runs.transcript.add, runs.count, speaker))
-    return BarePipe() if pipes.CAN_POLL else RelayedPipe(lambda _: None)
+    return RelayedPipe(lambda _: None) if sys.platform == "win32" else BarePipe()
 
 
 class _Conversation:
@@ -84,12 +84,13 @@ class _Conversation:
         return self.supervisor.elapsed
 
     def while_both_run(self) -> None:
-        traffic = (0, 0)
+        traffic = (0, 0, 0)
         while not self.interactor.usage and not self.solution.usage:
             if not (elapsed := self.step()):
                 continue
             activity = self.interactor.look()
-            before, traffic = traffic, self.interactor.tree.traffic()
+            relayed = self.queries.carried + self.replies.carried
+            before, traffic = traffic, (*self.interactor.tree.traffic(), relayed)
             self.supervisor.enforce(activity, talked=traffic != before)
             if self.supervisor.blocked:
                 self.replies.release()

@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -22,6 +22,7 @@ from judge.process import scratch
 from judge.process.starters import KeeperLost
 
 _TICK = 0.1  # seconds
+_MOST_ON_WINDOWS = 60  # it waits for at most 63 things at once
 
 
 class _Worker:
@@ -38,7 +39,9 @@ class Pool(Executor):
         self, jobs: int, heartbeat: Callable[[], None], machine: Machine, fresh: bool = False
     ) -> None:
         """`fresh` workers are new interpreters, which are slow to start."""
-        super().__init__(jobs, heartbeat)
+        super().__init__(
+            min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs, heartbeat
+        )
         self.machine = machine
         self.unfiltered = False  # the system has refused a worker's seccomp filter
         self.files_read: set[str] = set()  # for the cache entries that jobs have made or found
@@ -111,7 +114,7 @@ class Pool(Executor):
 
     def _pin(self, worker: _Worker) -> None:
         free = self._cores - {other.core for other in self._workers}
-        if free and worker.core is None:
+        if sys.platform == "linux" and free and worker.core is None:
             worker.core = min(free)
             with contextlib.suppress(OSError):
                 os.sched_setaffinity(worker.process.pid, {worker.core})
@@ -169,26 +172,18 @@ class Pool(Executor):
         # A daemonic process may start no other, lest that be orphaned; but ours end by themselves.
         current = multiprocessing.current_process()
         daemonic, current.daemon = current.daemon, False
-        # Until the worker has its own handlers, a signal would run the judge's in it.
-        block = getattr(signal, "pthread_sigmask", None)
-        before = block(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM]) if block else None
         try:
-            process.start()
-            self._workers.append(_Worker(process, ours))
+            with _uninterrupted():
+                process.start()
+                self._workers.append(_Worker(process, ours))
             self._pin(self._workers[-1])
         finally:
             theirs.close()
             current.daemon = daemonic
-            if block:
-                block(signal.SIG_SETMASK, before)
         return self._workers[-1]
 
     def _end(self, workers: list[_Worker]) -> None:
         for worker in workers:
-            if not hasattr(os, "fork"):
-                from judge.process.tree import end_descendants
-
-                end_descendants(worker.process.pid)
             worker.process.terminate()
         for worker in workers:
             worker.process.join(1)
@@ -199,3 +194,19 @@ class Pool(Executor):
             if worker.process.exitcode:
                 scratch.remove(os.path.join(self.machine.root, str(worker.process.pid)))
             self._workers = [other for other in self._workers if other is not worker]
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Until a new worker has its own handlers, a signal would run the judge's in it."""
+    if sys.platform == "win32":
+        from judge.process.windows import console
+
+        with console.unheard():
+            yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -10,10 +10,12 @@ import contextlib
 import mmap
 import os
 import signal
+import sys
 import time
 
 from judge.model.errors import ProblemError
 from judge.model.files import shown
+from judge.model.text import decoded
 
 _NOTE_SIZE = 1024
 _RUNNING, _HUNG = b"R", b"H"
@@ -67,7 +69,7 @@ class Guard:
 
 def _arm() -> None:
     """Code that never lets the watching thread run again is ended by the kernel."""
-    if hasattr(signal, "setitimer"):
+    if sys.platform != "win32":
         guard = _State.guard
         signal.setitimer(signal.ITIMER_VIRTUAL, max(guard.seconds, 0) + 1 if guard else 0)
 
@@ -99,7 +101,7 @@ def cause_of_death(root: str, pid: int, exit_code: int | None) -> tuple[ProblemE
         note = file.read().partition(b"\0")[0]
     if not note:
         return ProblemError("a worker process of the judge died twice; is memory short?"), True
-    role, seconds, context, path = os.fsdecode(note[1:]).split("\n", 3)
+    role, seconds, context, path = decoded(note[1:]).split("\n", 3)
     timed_out = hasattr(signal, "SIGVTALRM") and exit_code == -signal.SIGVTALRM
     hung = note[:1] == _HUNG or timed_out
     what = "ended the process that it ran in"

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 _BEAT = 0.1
+_ENCODING = "utf-8" if sys.platform == "win32" else None
 _UNSEEN_JUDGES = 300  # seconds of grace for those that share the cache but not the scratch folder
 _thread = threading.local()
 
@@ -87,7 +88,11 @@ def serve(connection: Connection, machine: Machine) -> None:
     import multiprocessing
 
     # The judge alone hears Ctrl-C, and a kill of its whole group still leaves this to clean up.
-    if hasattr(os, "setsid"):
+    if sys.platform == "win32":
+        from judge.process.windows import console
+
+        console.stand_apart()
+    else:
         os.setsid()
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -98,13 +103,13 @@ def serve(connection: Connection, machine: Machine) -> None:
     watchdog.start(machine.root)
     observation.allow()
     signal.signal(signal.SIGTERM, lambda *_: _leave(own))
-    if hasattr(signal, "pthread_sigmask"):
+    if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
     # What a checker prints must not end up in `--json`.
     with contextlib.suppress(OSError):
         os.dup2(2, 1)
-    sys.stdout = sys.stderr = open(2, "w", 1, errors="replace", closefd=False)  # noqa: SIM115
-    watched = (multiprocessing.parent_process(), os.getppid(), own, machine.root)
+    sys.stdout = sys.stderr = open(2, "w", 1, _ENCODING, "replace", closefd=False)  # noqa: SIM115
+    watched = (multiprocessing.parent_process(), _parent_id(), own, machine.root)
     threading.Thread(target=_watch, args=watched, daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         while True:
@@ -128,13 +133,18 @@ def _watch(parent: Any, parent_id: int, own: Host, root: str) -> None:
     last = _unqueued_time()
     while True:
         parent.join(_BEAT)
-        if not parent.is_alive() or os.getppid() != parent_id:
+        if not parent.is_alive() or _parent_id() != parent_id:
             own.close()
             scratch.remove(root)
             os._exit(0)
         before, last = last, _unqueued_time()
         if watchdog.charge(last - before):
             _leave(own)
+
+
+def _parent_id() -> int:
+    """It changes when the parent ends, even if a sibling keeps the parent's pipe open."""
+    return 0 if sys.platform == "win32" else os.getppid()
 
 
 def _unqueued_time() -> float:

@@ -1,7 +1,6 @@
 """The keys of problems.yaml. The loader and the JSON Schema both come from this one model."""
 
 import re
-import shlex
 from typing import Any
 
 from judge.checking.compare import NAMES
@@ -22,7 +21,7 @@ from judge.formats.strict_yaml.value_types import (
     scalar,
     then,
 )
-from judge.model import caps, units
+from judge.model import caps, shell, units
 from judge.model.problem import OBJECTIVES, PROTOCOLS, Comparison, Passage
 from judge.model.verdict import Verdict
 
@@ -89,7 +88,7 @@ def _split(text: str) -> tuple[str, ...]:
     if "\0" in text:
         raise ValueError("a command cannot hold a NUL character")
     try:
-        return tuple(shlex.split(text))
+        return tuple(shell.split(text))
     except ValueError as error:
         raise ValueError(f"{str(error).lower()}; write the words as a list instead") from None
 

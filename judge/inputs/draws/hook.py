@@ -79,6 +79,7 @@ def begin() -> None:
     """Takes the judge's argument away before the script sees it: MODE SEED,RADIUS."""
     mode, seed, radius = sys.argv.pop(1).replace(" ", ",").split(",")
     entropy.start(int(seed))
+    _ScriptRandom.small_draws_at.clear()  # quickstart/adapter.py restores no class
     _ScriptRandom.radius = int(radius) if radius else None
     if mode != "record":
         random.seed()

@@ -62,10 +62,16 @@ def open_session(
         commands = [f"settings set target.input-path {_INPUT}"]
         commands += ["run", "bt 16"] if runs_on else ["breakpoint set -n main", "run"]
         words = [*_SANITIZER_ENV, "lldb", *_each("-o", commands), "--", argv[0], *args]
-    # With the stack that it has when judged, or deep recursion would crash only here.
-    shell = f'ulimit -s {failing.limits.memory >> 10} 2>/dev/null; cd "$0" && exec env "$@"'
-    command = ["sh", "-c", shell, str(folder), *words]
+    command = [*_entering(failing.limits.memory), str(folder), *words]
     return DebugSession(debugger, command, failing, folder / _INPUT, runs_on)
+
+
+def _entering(memory: int) -> list[str]:
+    """A command that takes a folder, settings as NAME=VALUE, and what to run with them."""
+    if sys.platform == "win32":
+        return [sys.executable, str(_HERE / "enter.py.txt")]
+    # With the stack that it has when judged, or deep recursion would crash only here.
+    return ["sh", "-c", f'ulimit -s {memory >> 10} 2>/dev/null; cd "$0" && exec env "$@"']
 
 
 def _each(flag: str, values: list[str]) -> list[str]:
@@ -80,8 +86,6 @@ def _debugger(target: Target) -> str:
             f"{solution.name} is {language.title}, and only C, C++ and Python can be debugged; "
             "'judge try' shows what it prints"
         )
-    if not shutil.which("sh"):
-        raise ConfigError("debuggers are started by 'sh', which is not on PATH")
     if language.family == "python":
         return "pdb"
     names = ("lldb", "gdb") if sys.platform == "darwin" else ("gdb", "lldb")

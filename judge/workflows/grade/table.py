@@ -1,7 +1,6 @@
 """Fills the table: finds the files, prepares the problems, and has the solutions judged."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -167,7 +166,7 @@ def _column(context: Context, problem: Problem, options: Options, privacy: Priva
     test_set = TestSet(context, problem, prepared, options.seed, complete=True)
     test_set.require_answers()
     built = prepared.built._replace(hidden=privacy.hidden if confines(context, options) else None)
-    retyping = Retyping(target=shlex.quote(problem.name))
+    retyping = Retyping(naming=(problem.name,))
     built = built._replace(uncertainty=built.uncertainty._replace(retyping=retyping))
     built = with_time_limit(context, problem, built, problem.tests)
     order = [test.name for stage in test_set.stages() for test in stage]

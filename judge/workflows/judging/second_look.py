@@ -91,5 +91,5 @@ def _about_limits(
         return None
     option = f"-t {generous.time:g}s" if broken == "time" else f"-m {generous.memory // MIB}MiB"
     message = f"the statement gives no {broken} limit, and it passes with {option}"
-    remedy = context.retyping.with_option(f"{option}  # or the real limit")
+    remedy = context.retyping.with_option(option, "or the real limit")
     return Doubt("limit", message, remedy)

@@ -3,6 +3,7 @@
 import queue
 import re
 import socketserver
+import sys
 import threading
 from collections import Counter
 from collections.abc import Iterator
@@ -20,7 +21,8 @@ from judge.workflows.problem.options import Options
 
 
 class _Server(socketserver.ThreadingTCPServer):
-    allow_reuse_address = daemon_threads = True
+    allow_reuse_address = sys.platform != "win32"  # where it would let two share the port
+    daemon_threads = True
     request_queue_size = 64
     inbox: queue.Queue[Offer | str]
 

@@ -28,8 +28,7 @@ def confines(context: Context, options: Options) -> bool:
         return True
     context.warn_once_ever(
         "unconfined",
-        "this system has no Landlock, so solutions can read and write any file of yours; see "
-        "'judge doctor'",
+        f"{confine.ABSENCE}, so solutions can read and write any file of yours; see 'judge doctor'",
     )
     return False
 

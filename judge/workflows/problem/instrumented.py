@@ -26,7 +26,8 @@ def traced_request(code: Executable) -> BuildRequest | None:
 def checked_request(usual: BuildRequest, writes_only: bool = False) -> BuildRequest | None:
     source = usual.source
     try:
-        if usual.sanitize or recipe.language_of(source, usual.languages).family != "c":
+        language = recipe.language_of(source, usual.languages)
+        if usual.sanitize or language.family != "c" or not recipe.can_sanitize(language):
             return None
     except JudgeError:  # the usual build will report it
         return None

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from judge.checking import compare
 from judge.formats import loose
+from judge.model import shell
 from judge.model.errors import ConfigError, suggest
 from judge.model.problem import (
     OBJECTIVES,
@@ -135,10 +136,8 @@ def _description(problem: Problem, options: Options) -> Description:
 
 def compiler_flags(text: str) -> tuple[str, ...]:
     """With their paths made absolute, since compilers do not run in the current folder."""
-    import shlex
-
     try:
-        words = shlex.split(text)
+        words = shell.split(text)
     except ValueError as error:
         raise ConfigError(f"--flags: {str(error).lower()}; quote them as in a shell") from None
     flags: list[str] = []

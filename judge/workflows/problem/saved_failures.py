@@ -1,7 +1,6 @@
 """Decides which saved failures still count, and how. People overwrite their solution, generator
 and brute force for the next problem, and they also mend them."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from judge.engine.jury import test_cache
 from judge.engine.jury.reference import Allowance
 from judge.formats import failures, loose
 from judge.formats.failures import Provenance, Ruling, SavedFailure
+from judge.model import shell
 from judge.model.errors import ConfigError, JudgeError
 from judge.model.files import shown
 from judge.model.outcome import Doubt, DoubtKind
@@ -212,14 +212,15 @@ def for_run(
             message = (
                 f"{shown(saved.path)} showed a fault that a plain run hides, and it is unmended"
             )
-            context.doubt(kind, message, f"judge stress {context.retyping.target}")
+            context.doubt(kind, message, context.retyping.on_target("stress"))
         yield from zip(judges, tests)
 
 
 def left_out(context: Context, path: Path, reason: object) -> None:
     """For one that still counts, and cannot be judged."""
     message = f"{shown(path)} cannot be judged: {str(reason).splitlines()[0]}"
-    context.doubt("unchecked", message, f"judge drop {shlex.quote(shown(path))}  # or mend that")
+    drop = shell.command("judge", "drop", shown(path))
+    context.doubt("unchecked", message, shell.remarked(drop, "or mend that"))
 
 
 def _answered_anew(

@@ -189,8 +189,11 @@ def _converse(
     stdout, from_solution = pipes.from_program()
 
     def forward() -> None:
+        # Unlike `os.read`, a file knows Windows's console: its letters, and Ctrl-Z.
+        keys = open(keyboard, "rb", buffering=0, closefd=False)  # noqa: SIM115
         with contextlib.suppress(OSError), open(to_solution, "wb") as pipe:
-            while data := os.read(keyboard, 1 << 16):
+            while data := keys.read(1 << 16):
+                data = data.replace(b"\r\n", b"\n")
                 typed.extend(data)
                 pipe.write(data)
                 pipe.flush()

@@ -197,7 +197,7 @@ class SelfChecks:
         result = failure.result._replace(message=message, evidence=evidence)
         if built.uncertainty.comparison_is_assumed and not result.doubt:
             reason = f"it answers otherwise {opinion.source}, which is a bug if one answer is right"
-            remedy = self.context.retyping.with_option("--checker tokens  # if only one is")
+            remedy = self.context.retyping.with_option("--checker tokens", "if only one is")
             result = result._replace(doubt=Doubt("inconsistent", reason, remedy))
         # That answer may be as wrong as the output, so it is not one to save.
         return failure._replace(result=result, answer=None, original=None, shown_by="itself")

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from support import ROOT, needs
 
-from judge.cli.reproduce import pasteable
+from judge.model import shell
 from judge.model.errors import ConfigError
 from judge.workflows.debug.debuggers import open_session
 from judge.workflows.problem.options import Options
@@ -48,9 +48,9 @@ def test_pdb_keeps_its_commands_apart_from_the_input(desk, context):
     desk.write(f"{ODD}/a.py", "n = int(open(0).read())\nassert n == 1\nprint(n)")
     crashed = session(context, f"{ODD}/a.py")
     assert (crashed.debugger, crashed.failing.test.name) == ("pdb", "2")
-    assert "(Pdb) 43" in pasted(pasteable(crashed.argv), "p n + 1\n")
+    assert "(Pdb) 43" in pasted(shell.command(*crashed.argv), "p n + 1\n")
     picked = session(context, f"{ODD}/a.py", test="1")
-    assert "(Pdb) 2" in pasted(pasteable(picked.argv), "next\np n + 1\n")
+    assert "(Pdb) 2" in pasted(shell.command(*picked.argv), "next\np n + 1\n")
 
 
 def test_the_newest_saved_failure_that_still_fails_comes_first(desk, context):

@@ -1,0 +1,1 @@
+"""Windows: job objects, overlapped pipes, exception codes, short paths and the console."""

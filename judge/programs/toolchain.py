@@ -26,10 +26,6 @@ _PROXIES = {"rustc": "--version", "go": "version"}
 _SHIM_TRUST = 300
 _MOST_STACK = 512 << 20  # that the linker allows on Apple's own processors
 _CODEFORCES_STACK, _ATCODER_STACK = 256 << 20, 1 << 30
-_OWN_PATH = (
-    "import os, sys; assert sys.version_info >= (3, 8); "
-    "sys.stdout.buffer.write(os.fsencode(sys.executable))"
-)
 
 
 def find(name: str, language: Language, cache: Cache) -> str:
@@ -126,15 +122,19 @@ def stack_flags(family: str, compiler: str, size: int, cache: Cache) -> list[str
 def _behind_shim(path: str, cache: Cache) -> str | None:
     """Version managers put a shell script on PATH, whose time would count as the solution's.
     On Windows it may be a launcher, or an alias that leads only to the Store."""
-    with contextlib.suppress(OSError), open(path, "rb") as file:
-        if file.read(2) not in (b"#!", b"", b"MZ") and not path.lower().endswith(".bat"):
-            return path
+    question = "import sys; print(sys.executable)"
+    if sys.platform == "win32" and Path(path).stem.lower().startswith("py"):
+        question = "import sys; sys.stdout.buffer.write(sys.executable.encode())"  # no Python 2
+    else:
+        with contextlib.suppress(OSError), open(path, "rb") as file:
+            if file.read(2) not in (b"#!", b""):
+                return path
     choices = [item for item in os.environ.items() if item[0].endswith("_VERSION")]
     key = digest("shim", identity(path), os.getcwd(), os.environ.get("PATH"), sorted(choices))
     known = cache.recall(key)
     if known and time.time() - known["time"] < _SHIM_TRUST and os.path.exists(known["path"]):
         return str(known["path"])
-    real = ask([path, "-c", _OWN_PATH])
+    real = ask([path, "-c", question])
     if not os.path.isfile(real):
         return None
     cache.remember(key, {"path": real, "time": time.time()})

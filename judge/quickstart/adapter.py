@@ -75,9 +75,9 @@ class _State:
             for name in now.keys() - before.keys() if len(now) > len(before) else ():
                 if not isinstance(now[name], type(sys)):  # a package keeps its submodules
                     del now[name]
-        for container, before in self._copies:
+        for container, copy in self._copies:
             container.clear()
-            container.extend(before) if isinstance(container, list) else container.update(before)
+            (container.extend if isinstance(container, list) else container.update)(copy)
         if dict(os.environ) != self._environment:
             os.environ.clear()
             os.environ.update(self._environment)

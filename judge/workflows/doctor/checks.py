@@ -69,8 +69,8 @@ def examine(context: Context, overrides: tuple[Language, ...]) -> Health:
     method = "launcher" if context.machine.setup.launcher else "portable"
     keeper = "C program" if context.machine.setup.launcher else "Python process"
     how = f"a small {keeper} starts and reaps solutions, and psutil watches them"
-    if not hasattr(os, "fork"):
-        how = "psutil samples solutions every 10 ms, and misses what happens in between"
+    if sys.platform == "win32":
+        method, how = "job objects", "each run has one, which measures and ends all its processes"
     return Health(method, how, toolchains, limits, protections)
 
 
@@ -105,30 +105,32 @@ def _try(
 
     roomy = Limits(5)
     peak = run(roomy, "touch").usage.memory
-    stack = run(roomy, "stack").output.strip()
     spins, sleeps = gets(Verdict.TLE, Limits(0.1), "spin"), gets(Verdict.ILE, Limits(0.3), "sleep")
     touched = f"touching 64 MiB and exiting at once reads {show_size(peak)}"
-    deep = stack.isdigit() and int(stack) >= roomy.memory
     noticed = "a solution that waits for input is noticed before the wall limit"
     limits = [
         Finding("CPU time", spins, "a program that spins is TLE"),
         Finding("idleness", sleeps, "a program that sleeps is ILE"),
         Finding("peak memory", peak >= 64 * MIB, touched),
-        Finding("stack", deep, "it may use the whole memory limit"),
         Finding("deadlock", _sees_pipe_waits(built.limits), noticed),
     ]
-    if os.path.exists("/bin/true"):
+    if sys.platform != "win32":  # where the linker sets it
+        stack = run(roomy, "stack").output.strip()
+        deep = stack.isdigit() and int(stack) >= roomy.memory
+        limits.insert(3, Finding("stack", deep, "it may use the whole memory limit"))
+    if sys.platform != "win32" and os.path.exists("/bin/true"):
         floor = run(roomy, program=probe._replace(argv=("/bin/true",))).usage.memory
         detail = f"an empty program reads {show_size(floor)}, and no smaller peak can be seen"
         limits.append(Finding("small peaks", 0 < floor < 4 * MIB, detail))
     execution = run(roomy, "reach", folder, answer)
     allowed = list(_PROTECTIONS) if execution.usage.status else execution.output.decode().split()
-    reason = "" if confine.landlock_version() else "; this system has no Landlock"
+    reason = "" if confine.landlock_version() else f"; {confine.ABSENCE}"
     protections = [
         Finding(
             name, key not in allowed, f"not prevented{reason}" if key in allowed else "prevented"
         )
         for key, name in _PROTECTIONS.items()
+        if key != "ipc" or sys.platform != "win32"
     ]
     if built.hidden:
         refused = worker.host().unfiltered

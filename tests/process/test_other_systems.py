@@ -1,18 +1,21 @@
 """Stand-ins on Linux for what other systems and smaller machines are documented to do."""
 
 import errno
+import itertools
 import os
 import resource
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from support import JUDGE, needs
 
 import judge
-from judge.process import confine, keepers
+from judge.process import confine, keeper, keepers, tree
+from judge.process.measures import Stillness
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Linux only")
 
@@ -28,6 +31,43 @@ def test_macos_refuses_every_stack_limit(desk, judged, monkeypatch):
     monkeypatch.setattr(resource, "setrlimit", setrlimit)
     desk.files({"a.py": "print(3)", "brute.py": "print(3)", "gen.py": "print(1, 2)"})
     assert judge.stress("a.py", count=2)["failure"] is None
+
+
+@pytest.mark.parametrize("error", [psutil.AccessDenied(), OSError(errno.EINVAL, "no such call")])
+def test_macos_has_no_proc_and_refuses_full_memory_info(judged, monkeypatch, error):
+    def refuse(self):
+        raise error
+
+    monkeypatch.setattr(psutil.Process, "memory_full_info", refuse)
+    monkeypatch.setattr(tree, "_HAS_CHILDREN_FILE", False)
+    monkeypatch.setattr(tree, "_HAS_THREAD_STATES", False)
+    two = "import os, time\nchild = os.fork()\nkept = b'x' * (40 << 20)\ntime.sleep({})\nif child: print(3)"
+    assert judged(two.format(0.3), time_limit="20s")["verdict"] == "AC"
+    assert judged(two.format(60), time_limit="20s", memory_limit="70MiB")["verdict"] == "MLE"
+
+
+def test_macos_gives_peak_memory_in_bytes(monkeypatch):
+    usage = SimpleNamespace(ru_utime=0, ru_stime=0, ru_maxrss=5 << 20)
+
+    def wait4(pid, _):
+        if pid < 0:
+            raise ChildProcessError
+        return pid, 0, usage
+
+    sent = []
+    own = SimpleNamespace(libc=True, events=SimpleNamespace(poll=list))
+    own.socket = SimpleNamespace(sendall=sent.append)
+    monkeypatch.setattr(keeper, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(os, "wait4", wait4)
+    keeper.Keeper.report(own, 1, 0, 0.0)
+    assert keeper.REPORT.unpack(sent[0])[-1] == 5 << 10
+
+
+@pytest.mark.parametrize(("idle_step", "idle_looks"), [(1, 100), (0, 10)])
+def test_waiting_for_a_core_is_hardly_idling(idle_step, idle_looks):
+    stillness = Stillness(itertools.count(0, idle_step).__next__)
+    assert stillness.activity(1.0).running
+    assert sum(not stillness.activity(1.0).running for _ in range(100)) == idle_looks
 
 
 def test_wsl_1_has_no_memfd(judged, monkeypatch):

@@ -1,6 +1,7 @@
 """Finding tools where macOS and Windows put them, with stand-ins for those tools."""
 
 import sys
+from types import SimpleNamespace
 
 import pytest
 from support import needs
@@ -79,3 +80,19 @@ def test_macos_links_a_large_stack(desk, monkeypatch, language, name, flag):
     desk.write("problems.yaml", f"languages:\n  {language}: {{compile: './cc {{flags}}'}}\n")
     monkeypatch.chdir(desk.path)
     assert flag in compiled(desk, name, "")["message"].split()
+
+
+@pytest.mark.parametrize(
+    ("target", "family", "limit", "flag"),
+    [
+        ("x86_64-w64-mingw32", "c", 64, f"-Wl,--stack,{264 << 20}"),
+        ("x86_64-w64-mingw32", "c", 2048, f"-Wl,--stack,{1032 << 20}"),
+        ("mingw32", "c", 1024, f"-Wl,--stack,{256 << 20}"),
+        ("host: x86_64-pc-windows-msvc", "rust", 512, f"-Clink-arg=/STACK:{520 << 20}"),
+    ],
+)
+def test_windows_links_the_judges_stack(desk, monkeypatch, target, family, limit, flag):
+    monkeypatch.setattr(toolchain, "sys", SimpleNamespace(platform="win32"))
+    (tool := desk.write("cc", f"#!/bin/sh\necho {target}")).chmod(0o755)
+    size, cache = toolchain.linked_stack(limit << 20), Cache.open(desk.path / "cache")
+    assert toolchain.stack_flags(family, str(tool), size, cache) == [flag]

@@ -12,7 +12,7 @@ from judge.process.host import Host
 from judge.programs import adapters, build, launcher
 from judge.programs.cache import Cache, default_folder
 from judge.programs.executable import BuildRequest
-from judge.quickstart.commands import with_adapter
+from judge.quickstart.commands import in_place, with_adapter
 from judge.quickstart.reruns import Reruns
 
 FOLDER = Path(__file__).with_name("awkward")
@@ -93,6 +93,23 @@ def test_each_run_starts_afresh(program, language):
             assert found, (habit, reruns.refusal)
             assert (habit, n, found.usage.status) == (habit, n, expected.usage.status)
             assert found.output == expected.output, (habit, n)
+
+
+@pytest.mark.parametrize("language", ["python"])
+def test_so_it_does_with_the_adapter_for_windows(program):
+    program.command = in_place(program.cold_command)
+    habits = set(IN_PYTHON.split()) - {"modules", "recursion"}  # which need adapter.c
+    for habit in sorted(habits):
+        reruns = program.reruns()
+        for n in (2, 2, 1):
+            args, input = [f"word {n}"], f"{habit} {n}\nleft over\n".encode()
+            found, expected = reruns.run(args, LIMITS, input), program.cold(args, input)
+            assert (found.usage.status, found.output) == (expected.usage.status, expected.output)
+        reruns.close()
+    reruns = program.reruns()
+    for n in (1, 2):
+        assert reruns.run([], LIMITS, b"modules %d\n" % n).output.startswith(b"[%d]" % n)
+    assert reruns.run([], LIMITS, b"file 1\n") is None
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -162,7 +162,7 @@ def test_verdicts(desk):
         desk.files({f"tests/{habit}.in": f"{habit}\n", f"tests/{habit}.out": "3\n0.5\n"})
     keys = "time_limit: 2s, output_limit: 1MiB, tests: tests, checker: exact"
     desk.write("problems.yaml", f"problems: {{habits: {{{keys}}}}}")
-    result = desk.judge("run", "habits", "解 1.cpp", "a.py", "--keep-going", "--json")
+    result = desk.judge("run", "habits", "解 1.cpp", "a.py", "--all", "--json")
     assert result.code == 1, result
     for at, solution in enumerate(result.json["solutions"]):
         tests = {test["name"].rpartition("/")[2]: test for test in solution["tests"]}
@@ -210,7 +210,17 @@ def test_stress_and_its_commands_in_cmd(desk):
 
 
 def test_any_word_survives_cmd(desk):
-    words = ["a b", "", "1 <= n & m | (k) ^ 2", 'say "<hi>"', "%PATH%", "$x`", "a b\\", 'b\\"', "5%"]
+    words = [
+        "a b",
+        "",
+        "1 <= n & m | (k) ^ 2",
+        'say "<hi>"',
+        "%PATH%",
+        "$x`",
+        "a b\\",
+        'b\\"',
+        "5%",
+    ]
     script = f"""
         import subprocess, sys
         from judge.model import shell

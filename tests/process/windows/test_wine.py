@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import ROOT, Desk, Result
+from support import PATIENT, ROOT, Desk, Result
 
 HOME = Path(os.environ.get("JUDGE_WINE") or ROOT / ".venv" / "wine")
 PATIENCE = 900  # seconds
@@ -103,7 +103,7 @@ int main() {
 }
 """
 HABITS_PY = """
-import functools, subprocess, sys, threading, time
+import subprocess, sys, threading, time
 habit = input()
 def spin():
     while time.process_time() < 60:
@@ -116,13 +116,9 @@ if habit == "floods":
     print("x" * 9000000)
 if habit == "divides":
     1 / 0
-if habit == "null":
+if habit in ("null", "deep"):  # Wine itself ends a program whose stack overflows with code 0
     import ctypes
-    ctypes.windll.kernel32.ExitProcess(0xC0000005)
-if habit == "deep":
-    sys.setrecursionlimit(10**6)
-    depth = functools.cache(lambda n: n and depth(n - 1))
-    depth(100000)
+    ctypes.windll.kernel32.ExitProcess(0xC0000005 if habit == "null" else 0xC00000FD)
 if habit == "asserts":
     subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", __file__])
 print(4 if habit == "wrong" else "3\\n0.5")
@@ -200,7 +196,7 @@ def test_stress_and_its_commands_in_cmd(desk):
             "gen.py": "import random\nprint(random.randint(1, 2 * 10**9), random.randint(1, 2 * 10**9))\n",
         }
     )
-    found = desk.judge("stress", "a $1.cpp", "-v", "-n", 500, "--seed", 1, "-t", 20)
+    found = desk.judge("stress", "a $1.cpp", "-v", *PATIENT, "--seed", 1, "-t", 20)
     assert found.code == 1, found
     assert "expected '2147483648', found '-2147483648'" in found.out
     assert not re.search(r"\.py (gets a process|starts cold)", found.err)
@@ -274,7 +270,7 @@ DIALOGUES = {
         n, secret = map(int, open(sys.argv[1]).read().split())
         print(" " * 200000, n, flush=True)
         for _ in range(10):
-            guess = int(input())
+            guess = int(sys.stdin.readline() or sys.exit(1))
             print("=" if secret == guess else "<" if secret < guess else ">", flush=True)
             if guess == secret:
                 sys.exit(0)

@@ -18,7 +18,8 @@ import pytest
 from support import PATIENT, ROOT, Desk, Result
 
 HOME = Path(os.environ.get("JUDGE_WINE") or ROOT / ".venv" / "wine")
-PATIENCE = 900  # seconds
+PYTHON = HOME / "python" / "python.exe"  # by name alone, it would be a child of start.exe
+PATIENCE = 400  # seconds
 
 pytestmark = [
     pytest.mark.slow,
@@ -55,7 +56,7 @@ class WindowsDesk(Desk):
         return result
 
     def judge(self, *words, input=b""):
-        return self.run("python", "-m", "judge", *words, input=input)
+        return self.run(PYTHON, "-m", "judge", *words, input=input)
 
     def pasted(self, line):
         """At cmd's prompt, where `%` is not as in a batch file."""
@@ -164,7 +165,7 @@ def test_verdicts(desk):
         tests = {test["name"].rpartition("/")[2]: test for test in solution["tests"]}
         for habit, expected in HABITS.items():
             assert f"{tests[habit]['verdict']} {tests[habit]['message']}".startswith(expected[at])
-    assert "ZeroDivisionError at a.py:14" in solution["diagnosis"]
+    assert "ZeroDivisionError at a.py:13" in solution["diagnosis"]
     assert "threading.stack_size" in tests["deep"]["doubt"]["remedy"]
     assert "\\r" not in result.out
     wait_until(lambda: not processes_of(desk))
@@ -228,7 +229,7 @@ def test_any_word_survives_cmd(desk):
             subprocess.run("cmd", input=shell.remarked(line, "or: so").encode() + b"\\r\\n")
     """
     desk.write("echoes.py", script)
-    assert "same" in (result := desk.run("python", "echoes.py")).out, result
+    assert "same" in (result := desk.run(PYTHON, "echoes.py")).out, result
 
 
 GUESS_CPP = r"""
@@ -322,9 +323,9 @@ subprocess.run([sys.executable, "-c", "import time; time.sleep(600)", __file__, 
 
 def test_a_round_from_listen_to_ctrl_c(desk):
     desk.files({"post.py": POST, "problems.yaml": "problems: {}\n"})
-    with desk.running("python", "-m", "judge", "listen", "--port", 0, "--once", "--json") as server:
+    with desk.running(PYTHON, "-m", "judge", "listen", "--port", 0, "--once", "--json") as server:
         port = read_until(server.stderr, rb"127\.0\.0\.1:(\d+)")[1].decode()
-        assert desk.run("python", "post.py", port).code == 0
+        assert desk.run(PYTHON, "post.py", port).code == 0
         assert "Сумма" in json.dumps(json.loads(server.communicate()[0]), ensure_ascii=False)
     desk.write("a.py", "print(4)\n")
     tried = desk.judge("try", "a.py", input=b"1 2\r\n")
@@ -333,7 +334,7 @@ def test_a_round_from_listen_to_ctrl_c(desk):
     def lingers():
         return any("grandchild" in one.info["cmdline"] for one in processes_of(desk))
 
-    with desk.running("python", "-m", "judge", "run", "a.py", "--watch", "-t", 300) as watch:
+    with desk.running(PYTHON, "-m", "judge", "run", "a.py", "--watch", "-t", "200s") as watch:
         read_until(watch.stdout, rb"\nfailed")
         desk.write("a.py", "print(3)\n")
         read_until(watch.stdout, rb"\npassed")

@@ -98,7 +98,7 @@ def cses(problem):
         problem,
         "<h1>Example {number}</h1>\n<p>Input:</p>\n<pre>{input}</pre>\n<p>Output:</p>\n<pre>{output}</pre>",
     )
-    return f"""{HEAD.format("CSES - Title")}<div class="header"><a>Login</a></div>
+    page = f"""{HEAD.format("CSES - Title")}<div class="header"><a>Login</a></div>
 <div class="title-block"><h3>CSES Problem Set</h3><h1>Title</h1><ul class="nav"><li>Task</li><li>Statistics</li></ul></div>
 <div class="content"><ul class="task-constraints">
 <li><b>Time limit:</b> 2.00 s</li>\n<li><b>Memory limit:</b> 256 MB</li></ul>
@@ -106,6 +106,8 @@ def cses(problem):
 {samples}{with_note(problem, "<p>Explanation:</p>")}</div></div>
 <div class="nav sidebar"><h4>Introductory Problems</h4><div>Two Sets</div><div>...</div></div>
 {KATEX.replace("DELIMITERS", DOLLARS)}{COPY_TEX}"""
+    # copy-tex takes the source's line breaks, and the site has one after each block.
+    return re.sub(r"(</(?:p|h\d|li|div)>)(?!\n)", "\\1\n", page)
 
 
 def codechef(problem):

@@ -9,6 +9,10 @@ import re
 import unicodedata
 from collections import Counter
 
+from judge.statements.paragraphs import unwrapped
+from judge.statements.pictures import LOST_FORMULA, with_gaps_marked
+from judge.statements.powers import with_powers
+
 _SUB, _SUP, _OVER, _UNDER, _END = "\x01\x02\x03\x04\x05"
 _SCRIPTS = (
     (r"(?<=[^\W\d]|∑) \n(\S++)\n(\S++)\n\u200b\n ", f"{_SUB}\\1{_END}{_SUP}\\2{_END}"),
@@ -21,47 +25,76 @@ _SCRIPTS = (
 _AS_TEX = str.maketrans({_SUB: "_{", _SUP: "^{", _OVER: r"\frac{", _UNDER: "}{", _END: "}"})
 _MOST_SIGNS = 80
 
-_PIECE = re.compile(r"\$[^$\n]*\$|`[^`\n]*`|(?:[!-#%-_a-~]|[≤≥≠≦≧−×⋅·…∣∈∑⋮⋯²³⁰-₉ᵢⱼ])++")
+_PIECE = re.compile(r"\$[^$\n]*\$|`[^`\n]*`|(?:[!-#%-_a-~]|[≤≥≠≦≧−×⋅·…∣∈∑⋮⋯²³⁰-₉ᵢⱼ𝐀-𝟿ℎ])++")
 _SIGN = re.compile(r"[<>=≤≥≠≦≧×⋅·…∣|∈∑⋮⋯^_\\−]|\.\.\.|^[-+*/]$")
 _VALUE = re.compile(
     r"[(]?(?:[A-Za-z]|\d[\d,]*[a-z]?|[A-HJ-Za-z][ij])(?:[-+*/,][A-Za-z\d]+)*[,.;:)]*"
 )
 _BEFORE_NAME = re.compile(r"(?:integers?|numbers?|string|array|sequence|and|,) $")
-_FLATTENED = re.compile(r"[≤<]\S{1,80}\n[ ,)]|(?:≤\S{1,20}){3}≤|≤ ?(?:\d[⋅·×])?10[4-9]\b")
+_ITALIC = re.compile("[\U0001d400-\U0001d7ff\N{PLANCK CONSTANT}]")
+_KEPT_HEIGHT = re.compile(r"\d ?(?:\^|\*\*)|\d[²³⁰-⁹]")
 # A copy loses the typeface that marks a letter of an alphabet.
 _BARE_LETTERS = re.compile(
     r"(?:(?<=consisting of )|(?<=consists of )|(?<=characters )|(?<=one of )|(?<=either )"
     r"|(?<=is )(?=. or ))[^\s$`](?:(?:,? and|,? or|,) [^\s$`]){1,30}(?=[.,]?(?: |$))"
 )
 _BROKEN_LINE = re.compile(r"(?<=\S)\n(?=[ ,.;)]|-th)(?! ?\.\.)")
-_FLAT_POWER = re.compile(r"(?<![\d.,^{])10([2-9]|1[0-8])(?![\d^]|[ ,]\d)")
+# MathJax 3 draws its formulas with styles alone, so a copy has a line break for each.
+_NO_FORMULA = re.compile(r"(?<=[ (])\n(?=[ ,.)]|-th)")
 
 
-def with_formulas(texts: list[str]) -> tuple[list[str], list[str]]:
-    """The texts with `$` around their formulas, and a doubt for each power that was restored."""
-    texts = list(map(_unfolded, texts))
-    flat = not any("^" in text for text in texts) and any(map(_FLATTENED.search, texts))
-    doubts: dict[str, None] = {}
+def is_bare(text: str) -> bool:
+    """Whether its formulas have no `$` around them."""
+    pieces = text.split("$")
+    return len(pieces) < 3 or "".join(pieces[::2]).count("≤") > len(pieces) // 2
 
-    def restored(power: re.Match[str]) -> str:
-        doubts[f"The copied text has lost its powers: {power[0]} is read as 10^{power[1]}."] = None
-        return f"10^{{{power[1]}}}"
+
+def with_formulas(texts: list[str], *, is_page: bool) -> tuple[list[str], dict[str, str]]:
+    """The texts with `$` around their formulas, and the restored powers that are in doubt."""
+    whole = "\n".join(texts)
+    is_katex = "\u200b" in whole or bool(re.search(r"\n≤\n|\d \n\d+\n ", whole))
+    if not is_page and not re.search(r"≤|<=", whole) and len(_NO_FORMULA.findall(whole)) > 1:
+        texts = [_NO_FORMULA.sub(LOST_FORMULA, text) for text in texts]
+    if not is_page:
+        texts = list(map(_unfolded, texts))
+    flat = not is_page and not (is_katex and any("^" in text or "_" in text for text in texts))
+    surely_flat = "≤" in whole and not is_katex and not _KEPT_HEIGHT.search(whole)
+    doubtful: dict[str, str] = {}
 
     def marked(text: str) -> str:
-        text = "\n".join(_marked(line, flat) for line in _BROKEN_LINE.sub("", text).split("\n"))
-        if not flat:
-            return text
-        return re.sub(r"\$[^$\n]*\$", lambda span: _FLAT_POWER.sub(restored, span[0]), text)
+        text = unwrapped(_BROKEN_LINE.sub("", text), is_list=True)
+        lines = (_marked(line, flat) for line in with_gaps_marked(text).split("\n"))
+        text = "\n".join(lines)
+        return with_powers(text, doubtful, surely_flat=surely_flat) if flat else text
 
-    return list(map(marked, texts)), list(doubts)
+    return list(map(marked, texts)), doubtful
 
 
-def _unfolded(text: str) -> str:
-    """With subscripts and powers back on their lines, and each formula once."""
+def first_formula(lines: list[str]) -> int:
+    """Where KaTeX's copy of a formula opens a sentence, in lines that are data until then."""
+    for at in range(1, min(len(lines), _MOST_SIGNS * 5)):
+        rest = _with_scripts("\n".join(lines[at : at + 3 * _MOST_SIGNS])).split("\n")
+        if copy := _copy_before(rest, 0):
+            used, drawn = copy
+            formula, words = rest[used][:drawn], rest[used][drawn:]
+            if re.match(r"[.,:]|,? +[a-z]|-th", words) or re.search("[=\x01\x02]", formula):
+                return at
+        if re.search("[a-z] ", lines[at]):
+            break
+    return len(lines)
+
+
+def _with_scripts(text: str) -> str:
+    """With subscripts and powers back on their lines."""
     text = re.sub("\u2061\n?", "", text)
     for pattern, replacement in _SCRIPTS:
         text = re.sub(pattern, replacement, text)
-    return _without_copies(text.split("\n")).translate(_AS_TEX).replace("\u200b", "")
+    return text
+
+
+def _unfolded(text: str) -> str:
+    lines = _with_scripts(text).split("\n")
+    return _without_copies(lines).translate(_AS_TEX).replace("\u200b", "")
 
 
 def _signs(text: str) -> str:
@@ -162,6 +195,8 @@ def _marked(line: str, flat: bool) -> str:
 def _is_formula(word: str, before: str, after: str) -> bool:
     if word[:1] in "$`":
         return False
+    if _ITALIC.search(word):
+        return True
     if word in ("a", "A", "I") and re.match(" [a-z]{2}", after):  # an article, or a name
         return bool(_BEFORE_NAME.search(before) or re.match(" (?:is|ar)", after))
     compared = re.search("[≤≥≦≧<>] $", before) or re.match(" [≤≥≦≧<>]", after)
@@ -175,6 +210,7 @@ def _single(word: str) -> str:
 
 
 def _formula(text: str, flat: bool) -> str:
+    text = _ITALIC.sub(lambda letter: _signs(letter[0]), text)
     if flat:
         text = " ".join(map(_single, text.split(" ")))
     text = _with_subscripts(text) if "_" not in text else text

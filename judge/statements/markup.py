@@ -1,7 +1,7 @@
 """Turns HTML and Markdown into one plain markup.
 
-In it a paragraph is a line, `$` surrounds a formula, a backquote surrounds literal text, a heading
-starts with `#`, and a preformatted block is fenced as in Markdown.
+In it `$` surrounds a formula, a backquote surrounds literal text, a heading starts with `#`, and a
+preformatted block is fenced as in Markdown.
 """
 
 import html
@@ -10,52 +10,54 @@ from collections.abc import Callable
 
 from judge.model import caps
 from judge.model.errors import ConfigError
+from judge.statements.headings import are_sample_columns
+from judge.statements.page import page_text
+from judge.statements.pictures import picture
 
-_BLOCKS = "p div li ul ol br tr table center section blockquote dd dt hr body html head title"
-_INLINE = "span a b i u s em strong font td th tbody thead small img meta link input label nobr"
-_MARKS = {
-    **dict.fromkeys(_BLOCKS.split(), ("\n", "\n")),
-    **dict.fromkeys(_INLINE.split(), ("", "")),
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), ("\n# ", "\n")),
-    **dict.fromkeys(("code", "tt", "kbd", "samp"), ("`", "`")),
-    "var": ("$", "$"),
-    "sub": ("_{", "}"),
-    "sup": ("^{", "}"),
-    "pre": ("\n```\n", "\n```\n"),
-}
-_CLASS_MARKS = {
-    "tex-span": ("$", "$"),
-    "katex": ("$", "$"),
-    "tex-font-style-tt": ("`", "`"),
-    "tex-formula": ("[image]", ""),
-    "test-example-line": ("", "\n"),
-}
-_HIDDEN_TAGS = {"style", "script", "nav", "button", "svg", "select", "textarea", "footer", "math"}
-_HIDDEN_CLASS = re.compile(
-    r"katex-html|MathJax\w*|MJX\w*|lang-ja|btn-copy|div-btn-copy|input-output-copier"
-)
-_VOID = {"br", "hr", "img", "meta", "link", "input"}
-# Only a word with no attribute, or with a real one, is a tag: `$a<b$ and $c>d$` has none.
-_TAG = re.compile(
-    r"<(/?)([A-Za-z][\w-]{0,30}+)"
-    r"""((?:\s++[\w:@.-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))?)*+)\s*+/?>"""
-)
-_TEX_SOURCE = re.compile(r"math/tex|application/x-tex")
-_MOST_DEPTH = 100
+_MARKDOWN = re.compile(r"(?m)^(?:#{1,6} |```)")
+_CODE = re.compile(r"(?ms)^ {0,3}```.*?^ {0,3}```|`[^`\n]*`")
+_TABLE = re.compile(r"(?m)^\|(.*)\| *\n\|[-:| ]+\n((?:\|.*\n?)+)")
 
 
 def plain_markup(source: str) -> str:
-    source = re.sub(r"<!--(?:[^<-]|-(?!->))*+-->|<!(?i:doctype)[^<>]*+>", "", source)
     if source.count("<") + source.count("```") > caps.STATEMENT_TAGS:
         raise ConfigError(f"it has over {caps.STATEMENT_TAGS:,} tags; give only the statement")
-    text = _outside_fences(source, _without_tags)
-    if len(re.sub(r"(?<=\s)\s++", "", text) if "</" in source else text) > caps.STATEMENT_TEXT:
+    start = source.lstrip()[:20].lower()
+    is_page = start.startswith(("<!doctype", "<html")) or (
+        start.startswith("<") and "</" in source and not _MARKDOWN.search(source)
+    )
+    if is_page:
+        text = page_text(source, whole=True)
+    else:
+        text = _TABLE.sub(_sample_table, source)
+        if re.search(r"(?i)</[a-z]|<br\b|<img |<!--|&#?\w+;", text):
+            text = page_text(_with_signs_escaped(text), whole=False)
+    if len(text if text is source else "".join(text.split())) > caps.STATEMENT_TEXT:
         limit = f"{caps.STATEMENT_TEXT:,} characters"
         raise ConfigError(f"its text is over the limit of {limit}; give only the statement")
-    text = _outside_fences(text, _without_markdown)
-    if "&lt;" in source or "&gt;" in source:  # converters leave these in literal text too
-        text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-    return text
+    text = re.sub(r"[^\S\n\t]", " ", text)
+    return _outside_fences(text, _with_dollars if is_page else _without_markdown)
+
+
+def _with_signs_escaped(markdown: str) -> str:
+    """To a parser, `a<b` opens an element. In Markdown it does so only if that is closed."""
+    markdown = _CODE.sub(lambda code: _escaped(code[0]), markdown)
+    closed = {"br", "hr", "img", *re.findall(r"</([\w-]{1,30})>", markdown)}
+    names = "|".join(sorted(closed)[:200])
+    return re.sub(rf"(?i)<(?!!--|/?(?:{names})(?:\s*/?>|\s+[\w:-]+\s*=))", "&lt;", markdown)
+
+
+def _escaped(code: str) -> str:
+    """Converters leave `&lt;` and `&amp;` in literal text, but `a&lt` is no entity there."""
+    return re.sub(r"&(?!#?\w+;)|<", lambda sign: html.escape(sign[0]), code)
+
+
+def _sample_table(table: re.Match[str]) -> str:
+    rows = [row.strip().strip("|").split("|") for row in (table[1], *table[2].splitlines())]
+    if not are_sample_columns(rows[0]) or any(len(row) != 2 for row in rows):
+        return table[0]
+    cells = "".join(f"<tr><td>{given}</td><td>{answer}</td></tr>" for given, answer in rows)
+    return f"<table>{cells.replace('`', '')}</table>"
 
 
 def _outside_fences(text: str, change: Callable[[str], str]) -> str:
@@ -64,55 +66,22 @@ def _outside_fences(text: str, change: Callable[[str], str]) -> str:
     return "".join(pieces)
 
 
-def _without_tags(source: str) -> str:
-    out: list[str] = []
-    open_tags: list[tuple[str, str, bool]] = []  # name, closing mark, whether its text shows
-    position, shown = 0, True
-    for tag in _TAG.finditer(source):
-        name, attributes = tag[2].lower(), tag[3]
-        known = name in _MARKS or name in _HIDDEN_TAGS
-        if not (known or tag[1] or "=" in attributes or open_tags):
-            continue
-        if shown:
-            out.append(html.unescape(source[position : tag.start()]))
-        position = tag.end()
-        if tag[1]:
-            while any(name == opened for opened, _, _ in open_tags):
-                opened, closing, _ = open_tags.pop()
-                out.append(closing)
-                if opened == name:
-                    break
-        else:
-            opening, closing, inside = _marks(name, attributes, shown)
-            if opening in ("$", "`") and any(mark in ("$", "`") for _, mark, _ in open_tags):
-                opening = closing = ""
-            out.append(opening)
-            if name not in _VOID and len(open_tags) < _MOST_DEPTH:
-                open_tags.append((name, closing, inside))
-        shown = open_tags[-1][2] if open_tags else True
-    return "".join(out) + html.unescape(source[position:])
+def _with_dollars(text: str) -> str:
+    # `$a$$b$` is two formulas, and `$$a$$` is one.
+    text = re.sub(r"\${3,}+|(?<!\\)\\[()]", "$", text)
+    return re.sub(r"(?<![^\s(])\$\$([^$]{1,2000})\$\$", _displayed, text).replace("$$", "$ $")
 
 
-def _marks(name: str, attributes: str, shown: bool) -> tuple[str, str, bool]:
-    """What stands before and after an element, and whether its text is part of the statement."""
-    found = re.search(r"""class=["']?([^"']*)""", attributes)
-    classes = found[1].split() if found else []
-    if name == "annotation" and _TEX_SOURCE.search(attributes):
-        return "", "", True
-    if shown and name == "script" and _TEX_SOURCE.search(attributes):
-        return "$", "$", True
-    if not shown or name in _HIDDEN_TAGS or any(map(_HIDDEN_CLASS.fullmatch, classes)):
-        return "", "", False
-    special = (_CLASS_MARKS[word] for word in classes if word in _CLASS_MARKS)
-    return *next(special, _MARKS.get(name, ("", ""))), True
+def _displayed(formula: re.Match[str]) -> str:
+    return f"${' '.join(formula[1].split())}$"
 
 
 def _without_markdown(text: str) -> str:
-    text = re.sub(r"\${2,}+|\\[()]", "$", text.replace("$$$$$$", "$"))
-    text = re.sub(r"!\[[^\[\]\n]*+\]\([^()\n]*+\)", "[image]", text)
+    text = _with_dollars(text)
+    text = re.sub(r"!\[([^\[\]\n]*+)\]\([^()\n]*+\)", lambda image: picture(image[1]), text)
     text = re.sub(r"(?<![`*])\*\*(?![`*]{2})([^*\n]++)\*\*", r"\1", text)
-    text = re.sub(r"\[([^\[\]\n]*+)\]\(https?://\S*+", r"\1", text)
-    text = re.sub(r"[^\S\n]+", " ", text)
+    text = re.sub(r"\[([^\[\]\n]*+)\]\(https?://[^\s)]*+\)?", r"\1", text)
+    text = re.sub(r"(?m)(?<=\S) ?(?<!\\)\\$", "", text)
     # A run of quoted lines is a preformatted block.
     return re.sub(r"(?m)(?:^>.*+\n?)++", _fenced, text)
 

@@ -60,14 +60,11 @@ def test_text_copied_from_katex():
     assert reading.unread == ()
 
 
-def test_text_copied_from_mathjax_says_which_powers_it_restored():
+def test_text_copied_from_mathjax_has_its_powers_restored():
     reading = fixture("tickets.mathjax.txt")
     assert reading.input == "n k\na[n]\n"
     assert reading.constraints == "1 <= k <= n <= 2*10^5\n-10^9 <= a <= 10^9\n"
-    assert [sentence[-22:] for sentence in reading.unread] == [
-        ": 105 is read as 10^5.",
-        ": 109 is read as 10^9.",
-    ]
+    assert reading.unread == ()
     assert "print any" in reading.needs_checker
 
 

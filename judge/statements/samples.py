@@ -1,0 +1,94 @@
+"""Tells a sample from the explanation after it, and pairs the inputs with the outputs."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.statements import browser
+
+_SENTENCE = re.compile(
+    r"[A-Z][a-z]*,? (?:[a-z]{2}|$)|Explanation|.*(?:[^ -~\t]|[a-z]{2} [a-z]{2}.*[.:]$)"
+)
+
+
+class Block(NamedTuple):
+    """The lines under the heading of a sample's input or output."""
+
+    is_output: bool
+    lines: list[str]
+    is_whole: bool  # the site puts no explanation there
+
+
+class Samples(NamedTuple):
+    pairs: list[tuple[str, str | None]]
+    joined: list[str]
+    explanations: list[str]
+
+
+def samples_of(blocks: Sequence[Block], asked: str) -> Samples:
+    """`asked` is the output section, which quotes the phrases that an answer may have."""
+    found = Samples([], [], [])
+    inputs: list[str | None] = []
+    outputs: list[str | None] = []
+    following: dict[int, str | None] = {}  # the first output after that many inputs
+    side_by_side = False
+    for block, after in zip(blocks, [*blocks[1:], None]):
+        if not block.is_output and after and after.is_output and not "".join(block.lines).strip():
+            side_by_side = True
+            continue
+        text, rest = _parted(block, asked)
+        if side_by_side and "```" not in "".join(block.lines):
+            found.joined.extend(filter(None, [_text(block.lines)]))
+            rest = []
+        elif side_by_side:
+            answer, rest = _parted(block._replace(lines=rest), asked)
+            inputs.append(text)
+            outputs.append(answer)
+        elif block.is_output:
+            outputs.append(text)
+            following.setdefault(len(inputs), text)
+        else:
+            inputs.append(text)
+        found.explanations.extend(["", *rest])
+        side_by_side = False
+    if len(outputs) != len(inputs):  # an explanation may show other outputs
+        outputs = [following.get(number) for number in range(1, len(inputs) + 1)]
+        outputs = outputs if all(outputs) else [None] * len(inputs)
+    found.pairs.extend(dict.fromkeys((given, out) for given, out in zip(inputs, outputs) if given))
+    return found
+
+
+def _parted(block: Block, asked: str) -> tuple[str | None, list[str]]:
+    """The sample, or None if its end cannot be told; and the other lines."""
+    lines = block.lines
+    fences = [at for at, line in enumerate(lines) if line.startswith("```")]
+    if fences:
+        start, end = [*fences, len(lines)][:2]
+        return _text(lines[start + 1 : end]), lines[:start] + lines[end + 1 :]
+    if block.is_whole or not block.is_output:
+        return _text(lines), []
+    lines = "\n".join(lines).strip("\n").split("\n")
+    formula = browser.first_formula(lines)
+    for at, line in enumerate(lines[1:formula], 1):
+        if not _is_data(line, lines[:at], asked):
+            is_clear = not lines[at - 1] or (
+                _SENTENCE.match(line) and not _SENTENCE.match(lines[0].strip())
+            )
+            return _text(lines[:at]) if is_clear else None, lines[at:]
+    return _text(lines[:formula]), lines[formula:]
+
+
+def _is_data(line: str, earlier: list[str], asked: str) -> bool:
+    if line.isascii() and not re.search(r"[A-Za-z][a-z]|\$.*\$|^[AI] $", line):
+        return True
+    if re.fullmatch("[!-~]+", line) and earlier[-1] and not re.search("[a-z][:.]$", line):
+        return True
+    phrase = re.sub(r"[-.\d]*\d", "", line)
+    if any(phrase == re.sub(r"[-.\d]*\d", "", other) for other in earlier[:50]):
+        return True
+    return line == line.strip() and line.count(" ") < 4 and line in asked
+
+
+def _text(lines: list[str]) -> str | None:
+    text = "\n".join(line.rstrip() for line in lines).strip("\n")
+    return f"{text}\n" if text else None

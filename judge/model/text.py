@@ -5,33 +5,14 @@ from __future__ import annotations
 import codecs
 import re
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:64]
-    if len(head) >= 2 and len(data) % 2 == 0:
-        if not any(head[1::2]) and all(head[::2]):
-            return "utf-16-le"
-        if not any(head[::2]) and all(head[1::2]):
-            return "utf-16-be"
-    return None
-
 
 def unix_text(data: bytes) -> bytes:
     """Undo what editors and shells add: UTF-16, a byte-order mark, CRLF. Other bytes stay."""
-    encoding = _wide_encoding(data)
-    if encoding:
+    if b"\0" in data[:4] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        from json import detect_encoding
+
         try:
-            data = data.decode(encoding).encode()
+            data = data.decode(detect_encoding(data)).encode()
         except UnicodeError:
             return data
     data = data.removeprefix(codecs.BOM_UTF8)

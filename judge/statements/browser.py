@@ -1,4 +1,4 @@
-"""Finds the formulas in text that has no `$`, such as what a browser copies.
+"""Puts together the formulas in text that a browser has copied.
 
 KaTeX gives each formula twice: one sign to a line, and then as it is drawn, with each subscript
 and power on lines of its own. MathJax gives it flat, so that 10^5 is `105` and a_i is `ai`; it may
@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections import Counter
 
+from judge.statements.bare_formulas import with_dollars, with_subscripts
 from judge.statements.paragraphs import unwrapped
 from judge.statements.pictures import LOST_FORMULA, with_gaps_marked
 from judge.statements.powers import with_powers
@@ -25,19 +26,7 @@ _SCRIPTS = (
 _AS_TEX = str.maketrans({_SUB: "_{", _SUP: "^{", _OVER: r"\frac{", _UNDER: "}{", _END: "}"})
 _MOST_SIGNS = 80
 
-_PIECE = re.compile(r"\$[^$\n]*\$|`[^`\n]*`|(?:[!-#%-_a-~]|[≤≥≠≦≧−×⋅·…∣∈∑⋮⋯²³⁰-₉ᵢⱼ𝐀-𝟿ℎ])++")
-_SIGN = re.compile(r"[<>=≤≥≠≦≧×⋅·…∣|∈∑⋮⋯^_\\−]|\.\.\.|^[-+*/]$")
-_VALUE = re.compile(
-    r"[(]?(?:[A-Za-z]|\d[\d,]*[a-z]?|[A-HJ-Za-z][ij])(?:[-+*/,][A-Za-z\d]+)*[,.;:)]*"
-)
-_BEFORE_NAME = re.compile(r"(?:integers?|numbers?|string|array|sequence|and|,) $")
-_ITALIC = re.compile("[\U0001d400-\U0001d7ff\N{PLANCK CONSTANT}]")
 _KEPT_HEIGHT = re.compile(r"\d ?(?:\^|\*\*)|\d[²³⁰-⁹]")
-# A copy loses the typeface that marks a letter of an alphabet.
-_BARE_LETTERS = re.compile(
-    r"(?:(?<=consisting of )|(?<=consists of )|(?<=characters )|(?<=one of )|(?<=either )"
-    r"|(?<=is )(?=. or ))[^\s$`](?:(?:,? and|,? or|,) [^\s$`]){1,30}(?=[.,]?(?: |$))"
-)
 _BROKEN_LINE = re.compile(r"(?<=\S)\n(?=[ ,.;)]|-th)(?! ?\.\.)")
 # MathJax 3 draws its formulas with styles alone, so a copy has a line break for each.
 _NO_FORMULA = re.compile(r"(?<=[ (])\n(?=[ ,.)]|-th)")
@@ -63,7 +52,7 @@ def with_formulas(texts: list[str], *, is_page: bool) -> tuple[list[str], dict[s
 
     def marked(text: str) -> str:
         text = unwrapped(_BROKEN_LINE.sub("", text), is_list=True)
-        lines = (_marked(line, flat) for line in with_gaps_marked(text).split("\n"))
+        lines = (with_dollars(line, flat) for line in with_gaps_marked(text).split("\n"))
         text = "\n".join(lines)
         return with_powers(text, doubtful, surely_flat=surely_flat) if flat else text
 
@@ -161,69 +150,4 @@ def _from_signs(signs: list[str]) -> str:
             text += f"^{{{sign}}}"
         else:
             text += sign
-    return _with_subscripts(text)
-
-
-def _with_subscripts(formula: str) -> str:
-    formula = re.sub(
-        r"(?<![A-Za-z\\])(?!e\d)([A-Za-z])(\d+|i,?j|[ij])(?![A-Za-z])", r"\1_{\2}", formula
-    )
-    return re.sub(r"((?:…|\.\.\.)[,<≤]?[A-Za-z])(\w(?:[−+]\d)?)", r"\1_{\2}", formula)
-
-
-def _marked(line: str, flat: bool) -> str:
-    """Puts `$` around each run of words that are not language."""
-    line = _BARE_LETTERS.sub(lambda found: re.sub(r"(?<!\S)(\S)(?=,? |$)", r"`\1`", found[0]), line)
-    spans: list[list[int]] = []
-    for piece in _PIECE.finditer(line):
-        word = piece[0].removesuffix("-th")
-        start, end = piece.start(), piece.start() + len(word)
-        before, after = line[max(0, start - 12) : start], line[end : end + 3]
-        if not _is_formula(_single(word) if flat else word, before, after):
-            continue
-        if spans and line[spans[-1][1] : start] == " " and line[spans[-1][1] - 1] not in ".:":
-            spans[-1][1] = end
-        else:
-            spans.append([start, end])
-    out, position = "", 0
-    for start, end in spans:
-        out += line[position:start] + _formula(line[start:end], flat)
-        position = end
-    return out + line[position:]
-
-
-def _is_formula(word: str, before: str, after: str) -> bool:
-    if word[:1] in "$`":
-        return False
-    if _ITALIC.search(word):
-        return True
-    if word in ("a", "A", "I") and re.match(" [a-z]{2}", after):  # an article, or a name
-        return bool(_BEFORE_NAME.search(before) or re.match(" (?:is|ar)", after))
-    compared = re.search("[≤≥≦≧<>] $", before) or re.match(" [≤≥≦≧<>]", after)
-    return bool(compared or _SIGN.search(word) or _VALUE.fullmatch(word))
-
-
-def _single(word: str) -> str:
-    """`nn` as `n`."""
-    doubled = re.fullmatch(r"(\(?)(.{1,80})\2([,.;:)]*)", word)
-    return "".join(doubled.groups()) if doubled and not doubled[2].isdigit() else word
-
-
-def _formula(text: str, flat: bool) -> str:
-    text = _ITALIC.sub(lambda letter: _signs(letter[0]), text)
-    if flat:
-        text = " ".join(map(_single, text.split(" ")))
-    text = _with_subscripts(text) if "_" not in text else text
-    # Brackets around a comparison, and punctuation, belong to the sentence.
-    body = text if text.endswith("...") else text.rstrip(",.;:")
-    end = text[len(body) :]
-    aside = re.fullmatch(r"([^()<=≤]*?) ?\((.*[<>=≤≥≠].*)\)", body)
-    if aside and "^" not in aside[1]:
-        return f"{f'${aside[1]}$ ' if aside[1] else ''}(${aside[2]}$){end}"
-    surplus = body.count("(") - body.count(")")
-    if surplus > 0:
-        head, _, rest = body.partition("(")
-        return f"{f'${head}$ ' if head else ''}(${rest}$" + end
-    if surplus < 0 and body.endswith(")"):
-        return f"${body[:-1]}$){end}"
-    return f"${body}${end}" if body else text
+    return with_subscripts(text)

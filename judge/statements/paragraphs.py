@@ -8,7 +8,7 @@ _GOES_ON = re.compile(r"[a-zа-яё]{2,}\b(?![_^(\[])|a [a-z]|[,;)—]|\.(?: |$)
 _WAITS = re.compile(
     r"(?:[a-z$)],|\b(?:the|an?|of|and|or|to|by|with|in|is|are|that|than|contains?|exceed))$"
 )
-_FULL_LINE = 55
+_FULL_LINE = range(55, 125)  # how long a line is that was broken for want of room
 
 
 def unwrapped(text: str, *, is_list: bool) -> str:
@@ -35,10 +35,12 @@ def _continues(paragraph: str, last: str, line: str, is_list: bool) -> bool:
         return True
     if _ENDS.search(last) or not re.search(r"(?<![\\\w])[^\W\d_]{3}", paragraph):
         return False
+    if len(last) > _FULL_LINE.stop and last.endswith(","):
+        return False
     if _WAITS.search(last):
         return True
     if is_list:
-        return bool(_GOES_ON.match(line)) and len(last) >= _FULL_LINE
+        return bool(_GOES_ON.match(line)) and len(last) in _FULL_LINE
     return bool(_GOES_ON.match(line)) or (
-        len(last) >= _FULL_LINE and not re.match("[A-Z][a-z]+ ", line)
+        len(last) in _FULL_LINE and not re.match("[A-Z][a-z]+ ", line)
     )

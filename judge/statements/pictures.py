@@ -8,7 +8,10 @@ LOST_FORMULA = "[lost formula]"
 _FILE_NAME = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|eps|pdf)\b|includegraphics|://")
 _FORMULA = re.compile(r"[<>=≤≥≠^]|\\[a-z]{2}|^[\d ,]+$")
 # A copy keeps nothing of a picture but the brackets and commas around it.
-_GAP = re.compile(r"(?<= \()(?=[,;)](?![()`\"']))|(?<=[,;≤<] )(?=[,;)](?: |\.|$))", re.MULTILINE)
+_GAP = re.compile(
+    r"(?m)(?<= \()(?=[,;] |\)(?: —|[.,]|$))"
+    r"|(?:(?<=[,;≤<] )|(?<=that )|(?<=exceed ))(?=[,;).](?: |\.?$))"
+)
 
 
 def picture(description: str, *, in_formula: bool = False) -> str:

@@ -11,6 +11,7 @@ from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
 from judge.statements.inference import inferred_formats
 from judge.statements.input_format import InputFormat, readings
+from judge.statements.joined_samples import with_samples_parted
 from judge.statements.names import Names, Untranslatable
 from judge.statements.prose import told_format
 from judge.statements.sample_fit import SampleTrial
@@ -45,7 +46,7 @@ class Reading(NamedTuple):
 
 
 def read_statement(source: str) -> Reading:
-    document = read_document(source)
+    document = with_samples_parted(read_document(source))
     section = {kind: part.sentences for kind, part in document.sections.items()}
     interactive = bool(section["interaction"]) or any(
         re.search(r"(?i)\b(?:is an? |an )interactive (?:problem|task)|problem is interactive", s)

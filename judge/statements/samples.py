@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from judge.statements import browser
 
+# In a copy, a line that ends with a blank goes on with a formula.
 _SENTENCE = re.compile(
-    r"[A-Z][a-z]*,? (?:[a-z]{2}|$)|Explanation|.*(?:[^ -~\t]|[a-z]{2} [a-z]{2}.*[.:]$)"
+    r"(?:\S+ ){3}|[^\W\d]{2}.*[ .:]$|^[AI] $|[^ -~\t]|^Explanation|\.(?:png|jpg)$"
 )
+_PHRASE = re.compile(r"[A-Za-z]{2} [a-z]{2}")
 
 
 class Block(NamedTuple):
@@ -68,11 +70,13 @@ def _parted(block: Block, asked: str) -> tuple[str | None, list[str]]:
     if block.is_whole or not block.is_output:
         return _text(lines), []
     lines = "\n".join(lines).strip("\n").split("\n")
+    if _PHRASE.search(lines[0]) and lines[0].count(" ") > 3 and lines[0] not in asked:
+        return None, lines  # it may explain an empty answer
     formula = browser.first_formula(lines)
     for at, line in enumerate(lines[1:formula], 1):
         if not _is_data(line, lines[:at], asked):
             is_clear = not lines[at - 1] or (
-                _SENTENCE.match(line) and not _SENTENCE.match(lines[0].strip())
+                _SENTENCE.search(line) and not _PHRASE.search(lines[0])
             )
             return _text(lines[:at]) if is_clear else None, lines[at:]
     return _text(lines[:formula]), lines[formula:]
@@ -81,7 +85,11 @@ def _parted(block: Block, asked: str) -> tuple[str | None, list[str]]:
 def _is_data(line: str, earlier: list[str], asked: str) -> bool:
     if line.isascii() and not re.search(r"[A-Za-z][a-z]|\$.*\$|^[AI] $", line):
         return True
-    if re.fullmatch("[!-~]+", line) and earlier[-1] and not re.search("[a-z][:.]$", line):
+    if (
+        re.fullmatch("[!-~]+", line)
+        and earlier[-1]
+        and not re.search(r"[a-z][:.]$|\.(?:png|jpg)$", line)
+    ):
         return True
     phrase = re.sub(r"[-.\d]*\d", "", line)
     if any(phrase == re.sub(r"[-.\d]*\d", "", other) for other in earlier[:50]):

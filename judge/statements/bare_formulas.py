@@ -41,6 +41,7 @@ def with_subscripts(formula: str) -> str:
 def with_dollars(line: str, flat: bool) -> str:
     """Puts `$` around each run of words that are not language."""
     line = _BARE_LETTERS.sub(lambda found: re.sub(r"(?<!\S)(\S)(?=,? |$)", r"`\1`", found[0]), line)
+    line = re.sub(r"(?<=\.\.\., \w\w)(?=\()", " ", line)
     spans: list[list[int]] = []
     for piece in _PIECE.finditer(line):
         word = piece[0].removesuffix("-th")
@@ -77,7 +78,7 @@ def _is_formula(word: str, before: str, after: str) -> bool:
 def _single(word: str) -> str:
     """`nn` as `n`."""
     doubled = re.fullmatch(r"(\(?)(.{1,80})\2([,.;:)]*)", word)
-    return "".join(doubled.groups()) if doubled and not doubled[2].isdigit() else word
+    return "".join(doubled.groups()) if doubled and doubled[2].strip(".0123456789") else word
 
 
 def _formula(text: str, flat: bool) -> str:

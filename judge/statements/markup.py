@@ -6,7 +6,6 @@ preformatted block is fenced as in Markdown.
 
 import html
 import re
-from collections.abc import Callable
 
 from judge.model import caps
 from judge.model.errors import ConfigError
@@ -19,7 +18,7 @@ _CODE = re.compile(r"(?ms)^ {0,3}```.*?^ {0,3}```|`[^`\n]*`")
 _TABLE = re.compile(r"(?m)^\|(.*)\| *\n\|[-:| ]+\n((?:\|.*\n?)+)")
 
 
-def plain_markup(source: str) -> str:
+def without_html(source: str) -> str:
     if source.count("<") + source.count("```") > caps.STATEMENT_TAGS:
         raise ConfigError(f"it has over {caps.STATEMENT_TAGS:,} tags; give only the statement")
     start = source.lstrip()[:20].lower()
@@ -35,8 +34,14 @@ def plain_markup(source: str) -> str:
     if len(text if text is source else "".join(text.split())) > caps.STATEMENT_TEXT:
         limit = f"{caps.STATEMENT_TEXT:,} characters"
         raise ConfigError(f"its text is over the limit of {limit}; give only the statement")
-    text = re.sub(r"[^\S\n\t]", " ", text)
-    return _outside_fences(text, _with_dollars if is_page else _without_markdown)
+    return re.sub(r"[^\S\n\t]", " ", text)
+
+
+def without_markdown(prose: str) -> str:
+    """Not for a sample, in which `**` and `>` are data."""
+    pieces = re.split(r"(?m)^ {0,3}(```[^`\n]*+)$", prose)
+    pieces[::4] = map(_without_markdown, pieces[::4])
+    return "".join(pieces)
 
 
 def _with_signs_escaped(markdown: str) -> str:
@@ -60,12 +65,6 @@ def _sample_table(table: re.Match[str]) -> str:
     return f"<table>{cells.replace('`', '')}</table>"
 
 
-def _outside_fences(text: str, change: Callable[[str], str]) -> str:
-    pieces = re.split(r"(?m)^ {0,3}(```[^`\n]*+)$", text)
-    pieces[::4] = map(change, pieces[::4])
-    return "".join(pieces)
-
-
 def _with_dollars(text: str) -> str:
     # `$a$$b$` is two formulas, and `$$a$$` is one.
     text = re.sub(r"\${3,}+|(?<!\\)\\[()]", "$", text)
@@ -79,11 +78,11 @@ def _displayed(formula: re.Match[str]) -> str:
 def _without_markdown(text: str) -> str:
     text = _with_dollars(text)
     text = re.sub(r"!\[([^\[\]\n]*+)\]\([^()\n]*+\)", lambda image: picture(image[1]), text)
-    text = re.sub(r"(?<![`*])\*\*(?![`*]{2})([^*\n]++)\*\*", r"\1", text)
+    text = re.sub(r"(?<![`*\d])\*\*(?![`*]{2})([^*\n]++)\*\*", r"\1", text)
     text = re.sub(r"\[([^\[\]\n]*+)\]\(https?://[^\s)]*+\)?", r"\1", text)
     text = re.sub(r"(?m)(?<=\S) ?(?<!\\)\\$", "", text)
     # A run of quoted lines is a preformatted block.
-    return re.sub(r"(?m)(?:^>.*+\n?)++", _fenced, text)
+    return re.sub(r"(?m)^(?=> ?\S)(?:^>.*+\n?)++", _fenced, text)
 
 
 def _fenced(quoted: re.Match[str]) -> str:

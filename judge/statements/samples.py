@@ -8,7 +8,7 @@ from judge.statements import browser
 
 # In a copy, a line that ends with a blank goes on with a formula.
 _SENTENCE = re.compile(
-    r"(?:\S+ ){3}|[^\W\d]{2}.*[ .:]$|^[AI] $|[^ -~\t]|^Explanation|\.(?:png|jpg)$"
+    r"(?:\S+ ){3}|^(?:The|There|This|In|For|Here) [a-z]|[^\W\d]{2}.*[ .:]$|^[AI] $|[^ -~\t]|^Explanation|\.(?:png|jpg)$"
 )
 _PHRASE = re.compile(r"[A-Za-z]{2} [a-z]{2}")
 
@@ -67,6 +67,9 @@ def _parted(block: Block, asked: str) -> tuple[str | None, list[str]]:
     if fences:
         start, end = [*fences, len(lines)][:2]
         return _text(lines[start + 1 : end]), lines[:start] + lines[end + 1 :]
+    if quoted := re.match(r"\n*(?=> \w)((?:>(?: .*)?\n)+)(?:\n|$)", "\n".join(lines) + "\n"):
+        rest = lines[quoted[0].count("\n") :]
+        return _text([line[2:] for line in quoted[1].split("\n") if line[2:]]), rest
     if block.is_whole or not block.is_output:
         return _text(lines), []
     lines = "\n".join(lines).strip("\n").split("\n")

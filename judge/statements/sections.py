@@ -53,18 +53,17 @@ class Statement:
 
 def read_document(source: str) -> Statement:
     source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
-    text = markup.plain_markup(source)
-    is_copy = not re.search(r"</[a-z]|```", source) and browser.is_bare(text)
-    if is_copy:
-        text = re.sub(r"[^\S\n\t]", " ", source)  # what looks like Markdown in it is not
+    text = markup.without_html(source)
     parts, blocks = _parts(frame.without_frame(text))
     samples = samples_of(blocks, asked="\n".join(parts["output"]))
     parts["notes"] += samples.explanations  # a promise may stand in one
-    bodies = ["\n".join(lines) for lines in parts.values()]
+    bodies = [markup.without_markdown("\n".join(lines)) for lines in parts.values()]
     _require_at_most(caps.STATEMENT_LINES, "lines", bodies)
     doubtful: dict[str, str] = {}
     if browser.is_bare("\n".join(bodies)):
-        bodies, doubtful = browser.with_formulas(bodies, is_page="</" in source and not is_copy)
+        bodies, doubtful = browser.with_formulas(
+            bodies, is_page="</" in source and "</" not in text
+        )
     _require_at_most(caps.STATEMENT_PARAGRAPHS, "paragraphs", bodies)
     doubts = [_LOST] if any(LOST_FORMULA in body for body in bodies) else []
     paragraphs = {

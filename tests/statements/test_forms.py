@@ -220,3 +220,16 @@ def test_a_subtask_is_no_constraint(heading):
 
 def test_a_page_that_is_nested_deeply():
     assert "line" in told("<html><h2>Input</h2>" + "<div>" * 3000 + "One line.")
+
+
+@pytest.mark.parametrize("grid", ["**.**\n*...*\n", ">><\n>\n", "/\\\n\\/\n", "$$.$\n"])
+def test_a_copied_sample_is_not_markdown(grid):
+    text = copied("It has $n$ rows.", f"Example\nInput:\n{grid}\nOutput:\n1\n")
+    assert read_document(text).samples == [(grid, "1\n")]
+
+
+def test_a_quoted_sample():
+    text = copied(
+        "One row.", "**Sample Input**\n\n> 1 2\n\n**Sample Output**\n\n> 3\n\nIt adds up."
+    )
+    assert read_document(text).samples == [("1 2\n", "3\n")]

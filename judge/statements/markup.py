@@ -53,7 +53,8 @@ def _with_signs_escaped(markdown: str) -> str:
 
 
 def _escaped(code: str) -> str:
-    """Converters leave `&lt;` and `&amp;` in literal text, but `a&lt` is no entity there."""
+    """Converters leave `&lt;` and `&amp;` in literal text, even escaped twice."""
+    code = re.sub(r"&amp;(?=[lg]t;|amp;)", "&", code)
     return re.sub(r"&(?!#?\w+;)|<", lambda sign: html.escape(sign[0]), code)
 
 

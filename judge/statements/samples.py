@@ -8,7 +8,8 @@ from judge.statements import browser
 
 # In a copy, a line that ends with a blank goes on with a formula.
 _SENTENCE = re.compile(
-    r"(?:\S+ ){3}|^(?:The|There|This|In|For|Here) [a-z]|[^\W\d]{2}.*[ .:]$|^[AI] $|[^ -~\t]|^Explanation|\.(?:png|jpg)$"
+    r"(?:\S+ ){3}|^(?:The|There|This|In|For|Here) [a-z]|[^\W\d]{2}.*[ .:]$|^[AI] $|[^ -~\t]"
+    r"|^Explanation|\.(?:png|jpg)$"
 )
 _PHRASE = re.compile(r"[A-Za-z]{2} [a-z]{2}")
 

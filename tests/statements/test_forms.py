@@ -137,6 +137,8 @@ def test_a_flattened_formula(flat, formula):
     [
         (bounded("1 <= n <= 10³"), "cp1252"),
         (bounded("1 <= n <= 200\N{NO-BREAK SPACE}000"), "cp1252"),
+        (bounded("1≤n≤100"), "gbk"),
+        (bounded("1 ≤ n ≤ 100"), "cp949"),
         (RUSSIAN, "cp1251"),
         (RUSSIAN, "utf-16"),
         (RUSSIAN, "utf-16-be"),
@@ -185,7 +187,7 @@ def test_a_bound_that_is_a_picture(bounds, read):
 
 
 def test_signs_in_markdown_are_no_tags():
-    text = "It has <b>one</b> $a<b$, $c>d$, `<int>` and x<y or z>w."
+    text = "It has <b>one</b> $a<b$, $c>d$, `&amp;lt;int>` and x<y or z>w."
     assert told(copied(text)) == "It has one $a<b$, $c>d$, `<int>` and x<y or z>w."
 
 

@@ -27,7 +27,7 @@ _AS_TEX = str.maketrans({_SUB: "_{", _SUP: "^{", _OVER: r"\frac{", _UNDER: "}{",
 _MOST_SIGNS = 80
 
 _KEPT_HEIGHT = re.compile(r"\d ?(?:\^|\*\*)|\d[²³⁰-⁹]")
-_BROKEN_LINE = re.compile(r"(?<=\S)\n(?=[ ,.;)]|-th)(?! ?\.\.)")
+_BROKEN_LINE = re.compile(r"(?<=\S) ?\n(?=[ ,.;)]|-th)(?! ?\.\.)")
 # MathJax 3 draws its formulas with styles alone, so a copy has a line break for each.
 _NO_FORMULA = re.compile(r"(?<=[ (])\n(?=[ ,.)]|-th)")
 

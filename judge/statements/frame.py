@@ -23,7 +23,8 @@ _FILES = re.compile(
     rf"(?im)^[^\w\n]{{0,9}}(?:input(?: file)?|ввод|имя входного файла){_FILE}"
     rf"\W{{1,12}}(?:output(?: file)?|вывод|имя выходного файла){_FILE}[^\w\n]*$"
 )
-_TITLE = re.compile(r"#* ?(?:(?:[A-Z]\d?|Ex|Problem \d)(?:\.| -)|[BP]\d{4,5}) (\S.{0,99})")
+_TITLE = re.compile(r"#* *(?:(?:[A-Z]\d?|Ex|Problem \d)(?:\.| -)|[BP]\d{4,5}) (\S.{0,99})")
+_USACO_HEADER = re.compile(r"USACO \d{4}.*\s+#* *Problem \d\..*(?:\s+(?:Return to|Contest has).*)*")
 _FOOTER = re.compile(
     r"(?m)^(?:Codeforces \(c\)|Copyright Since|(?:Rule\s+Glossary|More Info|Edit & Submit)$"
     r"|Language\n(?:.*\n){0,200}?Source Code|Problem credits|Contest has ended|关于洛谷)"
@@ -77,6 +78,8 @@ def without_frame(text: str) -> str:
         return text
     if footer := _FOOTER.search(text, sections):
         text = text[: footer.start()]
+    if usaco := _USACO_HEADER.search(text, 0, sections):
+        return text[usaco.end() :]
     # Limits that the story follows close the header. Those that follow the story do not.
     time, memory = _TIME.search(text, 0, sections), _MEMORY.search(text, 0, sections)
     if time and memory:

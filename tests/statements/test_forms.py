@@ -73,7 +73,7 @@ def test_every_form_of_a_problem_is_read_alike(name):
         assert around == (2, 256 << 20, None, None)
 
 
-@pytest.mark.parametrize("name", ["codeforces.html", "codeforces.txt"])
+@pytest.mark.parametrize("name", ["codeforces.html", "codeforces.txt", "usaco.html", "usaco.txt"])
 def test_the_story_is_the_legend_and_the_menus_are_not(name):
     statement = read_document(decoded((SITES / name).read_bytes()))
     (story,) = statement.sections["legend"].sentences

@@ -91,6 +91,16 @@ def facts(path):
     return found
 
 
+def has_wrong_sample(found, expected):
+    """A sample or an answer that is left out is a miss, but one that differs could fail a solution."""
+    if isinstance(found, str) or isinstance(expected, str) or not expected[0]:
+        return False
+    answers = dict(expected[0])
+    return any(
+        given not in answers or answer not in (None, answers[given]) for given, answer in found[0]
+    )
+
+
 def report(stems):
     agreed = {".html": Counter(), ".txt": Counter()}
     times = []
@@ -100,10 +110,11 @@ def report(stems):
             start = time.process_time()
             found = facts(stem.with_suffix(suffix))
             times.append(time.process_time() - start)
+            counts["wrong sample"] += has_wrong_sample(found["samples"], expected["samples"])
             same = [name for name in FIELDS if found[name] == expected[name]]
             counts.update([*same, "all"] if same == list(FIELDS) else same)
     for suffix, counts in agreed.items():
-        shown = ", ".join(f"{name} {counts[name]}" for name in ("all", *FIELDS))
+        shown = ", ".join(f"{name} {counts[name]}" for name in ("all", *FIELDS, "wrong sample"))
         print(f"{suffix}, of {len(stems)}: {shown}")
     times.sort()
     print(f"CPU time of a reading: median {times[len(times) // 2]:.3f} s, most {times[-1]:.3f} s")

@@ -24,7 +24,9 @@ _FILES = re.compile(
     rf"\W{{1,12}}(?:output(?: file)?|вывод|имя выходного файла){_FILE}[^\w\n]*$"
 )
 _TITLE = re.compile(r"#* *(?:(?:[A-Z]\d?|Ex|Problem \d)(?:\.| -)|[BP]\d{4,5}) (\S.{0,99})")
-_USACO_HEADER = re.compile(r"USACO \d{4}.*\s+#* *Problem \d\..*(?:\s+(?:Return to|Contest has).*)*")
+_USACO_HEADER = re.compile(
+    r"(?m)USACO \d{4}.*\s+#* *Problem \d\..*(?:\s+(?:Return to|Contest has|Log in|\[image\]$).*)*"
+)
 _FOOTER = re.compile(
     r"(?m)^(?:Codeforces \(c\)|Copyright Since|(?:Rule\s+Glossary|More Info|Edit & Submit)$"
     r"|Language\n(?:.*\n){0,200}?Source Code|Problem credits|Contest has ended|关于洛谷)"

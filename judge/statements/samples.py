@@ -14,7 +14,7 @@ _SENTENCE = re.compile(
 _PHRASE = re.compile(r"[A-Za-z]{2} [a-z]{2}")
 
 
-class Block(NamedTuple):
+class SampleBlock(NamedTuple):
     """The lines under the heading of a sample's input or output."""
 
     is_output: bool
@@ -22,15 +22,15 @@ class Block(NamedTuple):
     is_whole: bool  # the site puts no explanation there
 
 
-class Samples(NamedTuple):
+class FoundSamples(NamedTuple):
     pairs: list[tuple[str, str | None]]
     joined: list[str]
     explanations: list[str]
 
 
-def samples_of(blocks: Sequence[Block], asked: str) -> Samples:
+def samples_of(blocks: Sequence[SampleBlock], asked: str) -> FoundSamples:
     """`asked` is the output section, which quotes the phrases that an answer may have."""
-    found = Samples([], [], [])
+    found = FoundSamples([], [], [])
     inputs: list[str | None] = []
     outputs: list[str | None] = []
     following: dict[int, str | None] = {}  # the first output after that many inputs
@@ -61,7 +61,7 @@ def samples_of(blocks: Sequence[Block], asked: str) -> Samples:
     return found
 
 
-def _parted(block: Block, asked: str) -> tuple[str | None, list[str]]:
+def _parted(block: SampleBlock, asked: str) -> tuple[str | None, list[str]]:
     """The sample, or None if its end cannot be told; and the other lines."""
     lines = block.lines
     fences = [at for at, line in enumerate(lines) if line.startswith("```")]

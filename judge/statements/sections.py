@@ -10,7 +10,7 @@ from judge.statements import browser, frame, markup, tex
 from judge.statements.headings import COPY, KINDS, Heading, are_sample_columns, heading_of
 from judge.statements.paragraphs import unwrapped
 from judge.statements.pictures import LOST_FORMULA
-from judge.statements.samples import Block, samples_of
+from judge.statements.samples import SampleBlock, samples_of
 from judge.statements.sentences import sentences_of
 
 _LOST = "Formulas are missing from the text; save the page from the browser, and give that file."
@@ -102,10 +102,10 @@ def _is_too_long(paragraph: str) -> bool:
     return len(paragraph) > 4000 or len(formulas) > 150 or any(len(f) > 500 for f in formulas)
 
 
-def _parts(text: str) -> tuple[dict[str, list[str]], list[Block]]:
+def _parts(text: str) -> tuple[dict[str, list[str]], list[SampleBlock]]:
     """The lines of each section, and those of the samples."""
     parts: dict[str, list[str]] = {kind: [] for kind in (*KINDS, "hints")}
-    blocks: list[Block] = []
+    blocks: list[SampleBlock] = []
     kind, fenced, target = "legend", False, parts["legend"]
     for line in _lines(text):
         label = re.match(r"```(input|output)", line)
@@ -120,7 +120,7 @@ def _parts(text: str) -> tuple[dict[str, list[str]], list[Block]]:
             if kind.startswith("sample"):
                 target = [line] if label else []
                 blocks.append(
-                    Block(kind == "sample output", target, is_label and heading.has_button)
+                    SampleBlock(kind == "sample output", target, is_label and heading.has_button)
                 )
         elif not re.fullmatch(COPY, line.strip(), re.IGNORECASE):
             target.append(line)

@@ -111,11 +111,11 @@ def _without_copies(lines: list[str]) -> str:
 
 def _copy_before(lines: list[str], at: int) -> tuple[int, int] | None:
     """KaTeX: how many lines are the copy, and how much of the next line is the formula."""
-    signs = ""
+    signs, longest = "", None  # the copy of 3^3 starts like that of 3
     for used, line in enumerate(lines[at + 1 : at + _MOST_SIGNS], 1):
         last = lines[at + used - 1]
         if len(last.strip()) > 12 or " " in last.strip() or not last:
-            return None
+            break
         signs += _signs(last)
         if not signs or len(line) < len(signs.replace("...", ".")):
             continue
@@ -124,8 +124,8 @@ def _copy_before(lines: list[str], at: int) -> tuple[int, int] | None:
             drawn += _signs(line[end])
             end += 1
         if Counter(drawn) == Counter(signs):
-            return used, end
-    return None
+            longest = used, end
+    return longest
 
 
 def _copy_after(text: str, lines: list[str], at: int) -> tuple[int, int] | None:

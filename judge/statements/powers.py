@@ -11,7 +11,7 @@ _NUMBER = re.compile(
     r"(?![\d^]|[ ,.]\d{3}|\.\d|\\,\d)"
 )
 _SUMMED_SQUARE = re.compile(r"(?<=sum of \$)([nmNM])_\{2\}(?=\$)")
-_POWER_OF_NAME = re.compile(r"(?:(?<=[i}]<)|(?<=[i}] < ))2([a-z])(?=\$)")
+_POWER_OF_NAME = re.compile(r"(?:(?<=[<≤])|(?<=[<≤] ))2([a-z])(?=(?: ?[-−] ?1)?[$,;)])")
 _TIMES = re.compile(r"\d ?(?:[⋅·×*x]|\\cdot|\\times) ?$")
 _BOUND = re.compile(
     r"(?:[≤≦⩽<]=?|\\l[et]q?|…|\.\.|exceed\w*|most|than|to|and|пре[вс]\w+|бол\w+|до|超过|不大于)"
@@ -41,6 +41,8 @@ def with_powers(text: str, doubtful: dict[str, str], *, surely_flat: bool) -> st
         return f"{base}^{{{exponent}}}"
 
     def of_name(power: re.Match[str]) -> str:
+        if not re.search(rf"(?<![a-z]){power[1]} ?≤ ?(?:1[1-9]|2\d|30|6[0-3])(?!\d)", text):
+            return power[0]  # only a name that counts bits is likely to be an exponent
         doubtful[f"2^{power[1]}"] = f"2*{power[1]}"
         return f"2^{power[1]}"
 

@@ -1,7 +1,8 @@
 """Reads a format that is drawn with subscripts and dots, as AtCoder's are."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from judge.statements import tex
 from judge.statements.input_format import (
@@ -191,7 +192,9 @@ def _span(first: str, last: str) -> tuple[str, str, str]:
     at = varying[-1]
     if not re.fullmatch(r"\d{1,3}", firsts[at]) or not lasts[at]:
         raise Unreadable
-    count = re.sub(r"@\w+", "", tex.shifted(lasts[at], 1 - int(firsts[at])))
+    # In A_{1,L@1} the 1 is the row's number; in A_{H@A} the A is part of the name.
+    count = tex.shifted(lasts[at], 1 - int(firsts[at]))
+    count = re.sub(r"@(\w+)", r"_{\1}" if len(lasts) == 1 else "", count)
     return firsts[at], count, ",".join(firsts[:at] + firsts[at + 1 :])
 
 
@@ -225,21 +228,24 @@ def _repeat(first: InputFormat, last: InputFormat) -> Repeat:
     if not pairs:
         raise Unreadable
     begin, count, rest = _span(pairs[0][0].sub, pairs[0][1].sub)
-    return Repeat(count, _indexed(first, begin, rest))
+    rests = {a.sub: _span(a.sub, b.sub)[2] for a, b in pairs if rest and a.sub != b.sub}
+    return Repeat(count, _indexed(first, begin, defaultdict(lambda: rest, rests)))
 
 
-def _indexed(format: InputFormat, begin: str, rest: str) -> InputFormat:
+def _indexed(format: InputFormat, begin: str, rests: Mapping[str, str]) -> InputFormat:
+    """`rests`: what is left of each subscript without the index of the repeat."""
+
     def field(item: Field | str) -> Field | str:
         if isinstance(item, str):
             return item
-        return item._replace(sub=rest, starts=(begin, *item.starts))
+        return item._replace(sub=rests[item.sub], starts=(begin, *item.starts))
 
     def part(old: Part) -> Part:
         if isinstance(old, FieldLine):
             return FieldLine(tuple(map(field, old.items)))
         if isinstance(old, Repeat):
-            return old._replace(body=_indexed(old.body, begin, rest))
+            return old._replace(body=_indexed(old.body, begin, rests))
         assert isinstance(old, Choice)
-        return Choice(tuple(_indexed(option, begin, rest) for option in old.options))
+        return Choice(tuple(_indexed(option, begin, rests) for option in old.options))
 
     return tuple(map(part, format))

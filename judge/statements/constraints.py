@@ -1,20 +1,24 @@
 """Gathers a format's constraints from the whole statement, and lists what was not understood."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from judge.statements import graphs, tex, unread
+from judge.model.problem import Condition
+from judge.statements import graphs, keeps, tex, unread
+from judge.statements.assumptions import Assumptions
+from judge.statements.evidence import Evidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement
-from judge.statements.vocabulary import CONDITIONS, GROUP, PROMISE
+from judge.statements.vocabulary import CONDITIONS, GROUP, PROMISE, shown
 
 _STRING = re.compile(
-    rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
+    rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})|(?P<binary>{GROUP}) in (?:an? |the )?binary"
+    r"|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
     rf"|(?P<before>{GROUP})"
     r" (?:(?:is|are) (?:an? |all )?(?:[\w-]+ ){0,2}(?:strings?|letters?)|consists?)\b"
 )
@@ -22,53 +26,99 @@ _GIVEN_GRAPH = re.compile(r"(?i)(?:(?:you|we) (?:are given|have)|there is|given 
 _SUBTASK = re.compile(r"(?<!\d)\d\d\W{0,3}%")
 _EARLIER_PARENT = re.compile(r"[01] <= \w+ (?:< \(i\+1\)|<= \(i\+1\)-1|<= i-1|<=? i)")
 _QUOTED_LETTER = re.compile(r"""`['"]?([!-~])['"]?`|['"«]([!-~])['"»]|\$([01])\$(?!-)""")
+_RESTATED = re.compile(r"[,;]? \(?(?:i\. ?e\.|that is|in other words|formally)[,:]? (?=.*\$)")
+_BOTH = re.compile(r"\band\b")
 _ADJECTIVES = ("sign", "distinct", "unlike", "order", "permutation")
 
 
 class Gathered(NamedTuple):
     lines: list[str]
-    unread: list[str]
+    unread: list[Condition]
     obstacle: str
+    assumptions: tuple[str, ...] = ()
+    guesses: tuple[Condition, ...] = ()  # the assumptions that may admit an invalid input
+    assumed: int = 0  # how many names the statement left without a bound or an alphabet
 
 
 class Gathering:
-    def __init__(self, document: Statement, trial: SampleTrial, told: bool) -> None:
-        """`told`: the fields know which sentence of the input section brings each in."""
-        self.trial, self.names, self.told = trial, trial.names, told
+    def __init__(
+        self, document: Statement, trial: SampleTrial, told: bool, given: Sequence[str]
+    ) -> None:
+        """`told`: the fields know which sentence of the input section brings each in.
+
+        `given` are the user's own constraints."""
+        self.trial, self.names, self.told, self.given = trial, trial.names, told, given
+        self.is_english = document.is_english
         self.section = {kind: part.sentences for kind, part in document.sections.items()}
         self.lines: list[str] = []
         self.kinds: set[str] = set()  # of the promises that the lines keep
-        self.notes: list[str] = []
+        self.evidence = Evidence(trial, self.lines)
+        self.assumptions = Assumptions(self.evidence, self.lines, given)
         self.edges: list[graphs.Edges] = []
         self._find_strings()
         self.format = [self._format_sentence(at) for at in range(len(self.section["input"]))]
         elsewhere = (s for kind in ("legend", "output", "notes") for s in self.section[kind])
         self.sentences = [*self.format, *self._read(self.section["constraints"])]
-        self.sentences += self._read(filter(PROMISE.search, elsewhere))
+        self.sentences += self._read(filter(unread.is_promise, elsewhere))
+        restated = (_RESTATED.split(s.text)[1:] for s in self.sentences if not s.brings_names)
+        self.restatements = self._read(part.rstrip(".)") for parts in restated for part in parts)
 
     def result(self) -> Gathered:
-        names = self.names
+        names, assumptions = self.names, self.assumptions
         spelled = [f"len({names.of[f]}) == {names.count(f.length)}" for f in names.uses if f.length]
-        stated = [fact for sentence in self.sentences for fact in self._trusted(sentence)]
-        self._keep([*map(Fact, spelled), *_without_outweighed_signs(stated)])
+        whole = [s for s in self.restatements if not s.unknown and not s.failed]
+        stated = [fact for sentence in self.sentences + whole for fact in self._trusted(sentence)]
+        self._keep(
+            [*map(Fact, spelled), *self._decimals(stated), *_without_outweighed_signs(stated)]
+        )
         of_graph = self._add_graph_facts()
-        borrowed = self._borrow() if self.trial.obstacle(self.lines) else []
+        if self.trial.obstacle([*self.lines, *self.given]):
+            self._borrow()
+            assumptions.complete(" ".join(s for part in self.section.values() for s in part))
         self._require_counts_above_zero()
-        missed = [s.text for s in self.sentences if not self._understood(s, of_graph)]
-        has = ["graph"] if self.edges else []
-        has += ["list"] if any(map(names.is_list, names.uses)) else []
-        missed += borrowed + unread.legend_promises(self.section["legend"], has, self.kinds)
-        lines = _without_repeats(self.lines)
-        listed = dict.fromkeys([*map(unread.shown, missed), *self.notes])
-        return Gathered(lines, list(listed), self.trial.obstacle(lines))
+        missed = [s for s in self.sentences if not self._understood(s, of_graph)]
+        listed = [keeps.condition(s, self.evidence, assumptions.fields) for s in missed]
+        listed += self._legend_conditions()
+        return Gathered(
+            _without_repeats(self.lines),
+            list({condition.text: condition for condition in listed}.values()),
+            self.trial.obstacle([*self.lines, *self.given]),
+            tuple(assumptions.notes),
+            tuple(assumptions.guesses),
+            len(assumptions.fields),
+        )
+
+    def _legend_conditions(self) -> Iterator[Condition]:
+        """A statement with a section of constraints repeats there what its legend says."""
+        is_listed = len(self.section["constraints"]) > 1 and not self.told
+        for text, named in unread.legend_claims(self.section["legend"], self.kinds):
+            condition = keeps.of_legend(text, named, self.evidence)
+            if condition and (not is_listed or (condition.keeps and "given" in text.lower())):
+                yield condition
 
     def _find_strings(self) -> None:
-        self.names.strings |= self.trial.words()
-        for found in _STRING.finditer(
-            " ".join(self.section["constraints"] + self.section["input"])
-        ):
-            bases = {base for base, _ in re.findall(tex.NAME, found[found.lastgroup or 0])}
-            self.names.strings.update(field for field in self.names.uses if field.base in bases)
+        names = self.names
+        names.strings |= {f for f in self.trial.words() if not self.evidence.places(names.of[f])}
+        for text in self.section["constraints"] + self.section["input"]:
+            for found in _STRING.finditer(text):
+                bases = {base for base, _ in re.findall(tex.NAME, found[found.lastgroup or 0])}
+                for field in (field for field in names.uses if field.base in bases):
+                    tokens = self.evidence.tokens.get(names.of[field], ())
+                    is_number = any(re.fullmatch(r"-\d+", token) for token in tokens) or re.search(
+                        rf"(?:integers?|numbers)(?: each)? (?:{GROUP} )?\(?\$[^$]*\b{field.base}\b",
+                        text,
+                    )
+                    if found.lastgroup != "bars" or not is_number:
+                        names.strings.add(field)
+
+    def _decimals(self, stated: list[Fact]) -> list[Fact]:
+        """Numbers with a point have as many places as in the samples, unless it is stated."""
+        return [
+            Fact(f"real({name}, {places})")
+            for field, name in self.names.of.items()
+            if field not in self.names.strings and (places := self.evidence.places(name))
+            if not any(fact.line.startswith(f"real({name},") for fact in stated)
+        ]
 
     def _read(self, texts: Iterable[str], about: Iterable[Field] = ()) -> list[ScannedSentence]:
         return [read_sentence(text, self.names, None, list(about)) for text in dict.fromkeys(texts)]
@@ -81,16 +131,13 @@ class Gathering:
             self.section["input"][at], self.names, at if self.told else None, about
         )
 
-    def _brings_names(self, sentence: ScannedSentence) -> bool:
-        return any(field.sentence == sentence.formulas.sentence for field in sentence.about)
-
     def _trusted(self, sentence: ScannedSentence) -> list[Fact]:
         """The facts that hold even if the rest of the sentence was not understood."""
         if _SUBTASK.search(sentence.text):
             return []
         if not CONDITIONS.search(" ".join(sentence.unknown)):
             return sentence.facts
-        sure = ("alphabet", *(_ADJECTIVES if self._brings_names(sentence) else ()))
+        sure = ("alphabet", *(_ADJECTIVES if sentence.brings_names else ()))
         return [fact for fact in sentence.facts if fact.aside or fact.kind in sure]
 
     def _keep(self, facts: list[Fact]) -> bool:
@@ -129,7 +176,9 @@ class Gathering:
             self.kinds.add("tree")
             kept |= {(sentence, kind) for sentence, kind in said if kind == "tree"}
         if trees and "tree" not in self.kinds:
-            self.notes.append(f"The lines of {' '.join(trees[0].ends)} may have to form a tree.")
+            if tree := self.evidence.first_true(trees[0].call("tree")):
+                text = f"the lines of {' '.join(trees[0].ends)} may have to form a tree"
+                self.assumptions.guesses.append(Condition(text, keeps=tree[0]))
         return kept
 
     def _add_graph(self, edges: graphs.Edges, kind: str, kinds: set[str], text: str) -> bool:
@@ -144,10 +193,15 @@ class Gathering:
 
     def _require_counts_above_zero(self) -> None:
         """The language lets a count be 0. A statement that gives no lower bound may not."""
-        for name in self.trial.counts():
-            if self._has_bound(name, "upper") and not self._has_bound(name, "lower"):
+        for field, name in self.names.of.items():
+            is_count = name in self.trial.counts()
+            if is_count and self._has_bound(name, "upper") and not self._has_bound(name, "lower"):
                 self._keep([Fact(f"1 <= {name}")])
-                self.notes.append(f"No lower bound of {name} was found.")
+                if (ends := self.evidence.range(field)) and int(ends[0]) > 1:
+                    text = f"1 <= {name}, as no lower bound was found"
+                    self.assumptions.guesses.append(
+                        Condition(text, (name,), f"{ends[0]} <= {name}")
+                    )
 
     def _has_bound(self, name: str, side: str) -> bool:
         """Whether a line compares the name, as a whole operand, with something on that side."""
@@ -175,12 +229,11 @@ class Gathering:
                 lacking.add(name)
         return lacking
 
-    def _borrow(self) -> list[str]:
+    def _borrow(self) -> None:
         """Takes missing bounds and alphabets from sentences that were not understood."""
         strings = [field for field in self.names.uses if field in self.names.strings]
         legend = self._read(self.section["legend"][:40], strings)
         notes = self._read(text for text in self.section["notes"][:20] if not text.isascii())
-        borrowed = []
         for sentence in (*self.sentences, *legend, *notes):
             lacking = self._lacking() if sentence.facts else set()
             facts = [
@@ -189,33 +242,66 @@ class Gathering:
                 if fact.kind in ("alphabet", "permutation") or re.search(r"<|>|len\(", fact.line)
                 if lacking.intersection(re.findall(r"\w+", fact.line))
             ]
+            known = len(self.lines)
             if not _SUBTASK.search(sentence.text) and self._keep(facts):
-                borrowed.append(sentence.text)
-        return borrowed + [text for field in strings for text in self._borrow_letters(field)]
+                note = f"{'; '.join(self.lines[known:])}, from: {shown(sentence.text)}"
+                self.assumptions.notes.append(note)
+                if sentence not in self.sentences and any(f.kind != "alphabet" for f in facts):
+                    bounded = [f for f, name in self.names.of.items() if name in lacking]
+                    within = "\n".join(self.evidence.within(bounded))
+                    self.assumptions.guesses.append(Condition(note, keeps=within))
+        for field in strings:
+            self._borrow_letters(field)
 
-    def _borrow_letters(self, field: Field) -> list[str]:
+    def _borrow_letters(self, field: Field) -> None:
         """A string's alphabet as the letters that the text quotes, where it explains each."""
         name = self.names.of[field]
         if any(line.startswith(f"{name} in ") for line in self.lines):
-            return []
+            return
         for kind, start in (("constraints", 0), ("input", field.sentence), ("legend", 0)):
             quoting = list(filter(_QUOTED_LETTER.search, self.section[kind][start:]))
             letters = "".join(map("".join, _QUOTED_LETTER.findall(" ".join(quoting))))
+            seen = "".join(self.evidence.tokens.get(name, letters))
+            # A quoted letter that no sample has may belong to another string, or to the output.
+            is_own = kind != "legend" and len(self.names.strings) == 1
+            letters = "".join(letter for letter in letters if is_own or letter in seen)
             for chosen in filter(None, (re.sub("[01]", "", letters), letters)):
                 if self._keep([Fact(f"{name} in [{alphabet(chosen)}]")]):
-                    return quoting
-        return []
+                    self.assumptions.notes.append(f"{self.lines[-1]}, the letters that are quoted")
+                    return
 
     def _understood(
         self, sentence: ScannedSentence, of_graph: set[tuple[ScannedSentence | None, str]]
     ) -> bool:
-        if not sentence.facts and unread.is_harmless(sentence.text):
+        text, names = sentence.text, self.names
+        is_kept = [f.line in self.lines or (sentence, f.kind) in of_graph for f in sentence.facts]
+        if unread.is_harmless(text) and (not sentence.brings_names or not sentence.facts):
             return True
-        for fact in sentence.facts:
-            if fact.line not in self.lines and (sentence, fact.kind) not in of_graph:
-                return False
-        in_format, brings = sentence in self.format, self._brings_names(sentence)
-        return unread.says_no_more(sentence, in_format, brings, self.kinds)
+        if restated := _RESTATED.search(text):
+            halves = text[: restated.start()], text[restated.end() :].rstrip(".)")
+            for half in self._read(halves, sentence.about):
+                is_whole = half.facts and not half.unknown and not half.failed
+                kept = (
+                    f.line in self.lines if f.line else f.kind in self.kinds for f in half.facts
+                )
+                if (
+                    is_whole
+                    and all(kept)
+                    and not sentence.brings_names
+                    and not _BOTH.search(halves[0])
+                ):
+                    return True
+        if not all(is_kept):
+            return False
+        if not self.is_english and not PROMISE.search(text):
+            return not sentence.failed  # a guess says that only the formulas were read
+        letters = "".join(line.partition(" in ")[2] for line in self.lines)
+        if not unread.says_no_more(sentence, sentence in self.format, letters):
+            return False
+        fields = sentence.about if sentence.brings_names else list(names.uses)
+        named = unread.properties(unread.spoken_of(sentence), self.kinds)
+        found = (self.evidence.keeping(kind, fields) for kind in named)
+        return all(lines is None or (lines and set(lines) <= set(self.lines)) for lines in found)
 
 
 def _without_outweighed_signs(facts: list[Fact]) -> list[Fact]:

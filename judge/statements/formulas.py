@@ -11,7 +11,12 @@ from judge.statements.names import Names, Untranslatable, joined
 _ORDERS = {"<": "increasing", "<=": "sorted", ">": "decreasing", ">=": "reversed"}
 _TOKEN = re.compile(rf"\|[^|]+\||{tex.NAME}|\d+(?:\.\d+)?(?:e\d+)?|\S")
 _SUM = re.compile(r"∑(?:_\{([^{}]*)\})?(?:\^(\([^()]*\)|\w))? ?(.+)")
+_ADDED_RUN = re.compile(
+    r"(?P<bar>\|?)(?P<base>[A-Za-z]+)_\{(?P<first>\d)\}\1(?: ?\+ ?\1\2_\{\d\}\1)* ?\+ ?\.\.\. ?\+? ?"
+    r"\1\2_\{(?P<last>[^{}]+)\}\1"
+)
 _MOST_COPIES = 40
+MOST_DIGITS = 100  # the language has no longer numbers, and shorter ones are valid too
 
 
 def alphabet(letters: str) -> str:
@@ -71,6 +76,10 @@ class Translator:
 
     def about_elements(self, formula: str) -> str:
         """A rule about single elements or neighbours, which the language reads as it stands."""
+        if (
+            not re.search(r"\{[^{}]*i|(?<!\{)\b[ijk]\b", formula) and "{j" in formula
+        ):  # the language's first index is i
+            formula = re.sub(r"(?<=\{)j(?=[-+}])", "i", formula)
         if "_" not in formula or re.search(
             r"[^\w <>=!|{}(),^*/+-]|\w\{", formula.replace("_{", "_")
         ):
@@ -88,8 +97,12 @@ class Translator:
                 return name[0]
             base, sub = name[1], name[2] or ""
             fields = self.names.find(base, "i" if sub else "", self.sentence)
-            if len(fields) != 1 or fields[0].sub or set(fields[0].starts) - {"1"}:
+            if len(fields) != 1 or fields[0].sub:
                 raise Untranslatable
+            if set(starts := fields[0].starts) - {"1"}:  # the language numbers from 1
+                if len(starts) > 1 or re.search(r"\b[ij]\b", sub):
+                    raise Untranslatable
+                sub = sub and tex.shifted(sub, 1 - int(starts[0]))
             indexes = f"_{{{self._renamed(sub)}}}" if sub else ""
             return self.names.of[fields[0]] + indexes
 
@@ -161,6 +174,13 @@ class Translator:
         return picks
 
     def _written(self, formula: str, picked: dict[str, Field]) -> str:
+        if run := _ADDED_RUN.fullmatch(formula):
+            whole = Comparisons([[run["first"]], ["i"], [run["last"]]], ["<=", "<="])
+            if not self.is_whole_range(whole):
+                raise Untranslatable
+            return self.summed(f"{run['bar']}{run['base']}_{{i}}{run['bar']}", overall=False)
+        if (power := re.fullmatch(r"10\^\(?(\d{3,})\)?", formula)) and int(power[1]) > MOST_DIGITS:
+            return f"10^{MOST_DIGITS}"
         if total := _SUM.fullmatch(formula):
             return self._sigma(*total.groups(""))
         words = []

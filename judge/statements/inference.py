@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice, takewhile
 
 from judge.inputs.layout.outline import Outline, OwnCount, Part, StatedCount, rows_of
 from judge.inputs.layout.search import outlines
@@ -23,7 +23,7 @@ def draft_input(samples: Sequence[str]) -> str | None:
 
 
 def inferred_formats(sentences: Sequence[str], samples: Sequence[str]) -> Iterator[InputFormat]:
-    """Those that take the names of the formulas in their order, the closest fit first."""
+    """They take the names of the formulas in their order, the closest fit first."""
     mentions = _mentions(sentences)[:_MOST_NAMES]
 
     def misfit(outline: Outline) -> int:
@@ -31,10 +31,29 @@ def inferred_formats(sentences: Sequence[str], samples: Sequence[str]) -> Iterat
         wrong = sum(listed and not is_list for (_, listed), is_list in zip(mentions, lists))
         return 2 * wrong + abs(len(lists) - len(mentions))
 
-    found = islice(_outlines(samples), _MOST_OUTLINES if mentions else 0)
-    for outline in sorted(found, key=misfit):
-        if misfit(outline) <= 1:
-            yield _format(outline, [field for field, _ in mentions])
+    found = list(islice(_outlines(samples), _MOST_OUTLINES))
+    close = [outline for outline in sorted(found, key=misfit) if mentions and misfit(outline) <= 1]
+    yield from (_format(outline, [field for field, _ in mentions]) for outline in close)
+    for outline in found[:1]:  # the names are trusted as far as they agree with it
+        lists = [is_list for part in outline.parts for is_list in _lists(part)]
+        agreeing = takewhile(lambda pair: pair[0][1] == pair[1], zip(mentions, lists))
+        yield _format(outline, [field for (field, _), _ in agreeing])
+
+
+def shape_of(sample: str) -> InputFormat:
+    """A format with just the lines of this one input."""
+    names = (Field(f"{letter}{suffix}") for suffix in ("", *"xyz") for letter in "abcdefghklmnpqrs")
+    parts: list[FieldLine | Repeat] = []
+    rows = [line.split() for line in sample.splitlines()]
+    runs = groupby(enumerate(rows), lambda row: (row[0] == 0, len(row[1])))
+    for (_, width), run in runs:
+        fields = tuple(islice(names, width if width < 6 else 1))
+        line = FieldLine(
+            fields if width < 6 else tuple(f._replace(size=str(width)) for f in fields)
+        )
+        line, count = line if line.items else FieldLine(("",)), len(list(run))
+        parts.append(Repeat(str(count), (line,)) if count > 1 else line)
+    return tuple(parts)
 
 
 def _outlines(samples: Sequence[str]) -> Iterator[Outline]:

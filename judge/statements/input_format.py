@@ -84,3 +84,13 @@ def uses(format: InputFormat, around: tuple[Repeat, ...] = ()) -> Iterator[Use]:
             yield from uses(part.body, (*around, part))
         else:
             yield from uses(part.options[0], around)
+
+
+def spaced_out(format: InputFormat) -> InputFormat:
+    """With an empty line before each case."""
+    return tuple(
+        part._replace(body=(FieldLine(("",)), *part.body))
+        if isinstance(part, Repeat) and part.cases
+        else part
+        for part in format
+    )

@@ -48,6 +48,8 @@ class Names:
             found = [field for field in exact if not self.is_list(field)] or exact or fields
         elif exact or not self.is_index(sub):
             found = exact or [f for f in fields if f.sub.replace(",", "") == sub.replace(",", "")]
+            if not found and (label := without_index(sub)) != sub:
+                found = [field for field in fields if field.sub == label and self.is_list(field)]
         else:
             found = [field for field in fields if self.is_list(field) or field.sub] or fields
         if sentence is not None and len({field.sentence for field in found}) > 1:
@@ -57,7 +59,7 @@ class Names:
 
     def is_index(self, sub: str) -> bool:
         """Whether a subscript means each element, as i and `i,j` do, and 1, n and i+1 do not."""
-        if not re.fullmatch(r"[a-z](?:,?[a-z]){0,2}", sub):
+        if not re.fullmatch(r"[a-z](?:,[a-z]){0,2}|[i-kx-z]{2,3}", sub):
             return False
         values = {field.base for field in self.uses if not self.is_list(field) and not field.sub}
         return not values & (set(sub) - {"i", "j"})
@@ -68,7 +70,7 @@ class Names:
         for token in _TOKEN.finditer(formula):
             if not token[1] or token[1] in _FUNCTIONS:
                 words.append(token[0])
-            elif found := self.find(token[1], token[2] or ""):
+            elif found := self.find(token[1], token[2] or "") or self.find(token[1]):
                 words.append(self.of[found[-1]])
             else:
                 words.append(self.product(token[0]))
@@ -119,3 +121,10 @@ def joined(words: list[str]) -> str:
             text += "*"
         text += ", " if word == "," else word
     return re.sub(r"(?<![\w)])\((\w+)\)", r"\1", text)
+
+
+def without_index(sub: str) -> str:
+    """The part of a subscript that belongs to the name: 1 of x_{1i}, and x of s_{x,i}."""
+    found = re.fullmatch(r"[ijk](?:,(\w+)|(\d))|(\w+),[ijk]|(\d)[ijk]", sub)
+    label = "".join(found.groups("")) if found else sub
+    return sub if label in ("i", "j", "k") else label

@@ -16,15 +16,17 @@ from judge.statements.input_format import (
     Repeat,
     uses,
 )
+from judge.statements.names import without_index
 from judge.statements.vocabulary import ADJECTIVES, CASES, FORMULA, LETTERS, NUMBERS, VALUE
 
 _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|next|last|following|final|only|single"
 _VERB = r"(?:contains?|consists? of|has|is (?:given|described|represented)|starts|begins|gives)"
 _MARKER = re.compile(
-    rf"(?:(?P<times>{FORMULA}|(?<=next )\w+|(?<=following )\w+|(?<=each of the )\w+|(?<=first )\w+)"
+    rf"(?:(?P<times>{FORMULA}|(?<=next )\w+|(?<=following )\w+|(?<=each of the )\w+|(?<=first )\w+"
+    r"|(?<=consists of )\w+(?= lines,? (?:each|of|with))|(?<=contains )\w+(?= lines,? (?:each|of|with)))"
     rf" (?:(?:following|next|subsequent|more|other) )?(?:lines\b|rows\b|line(?=,| follow)))"
     rf"|\b(?:{_ORDINAL}|one|\d(?:st|nd|rd|th))(?: and (?:the )?(?:only|last))?(?: input)?"
-    rf" (?:line\b|(?:one|of them)(?= {_VERB}))"
+    rf" (?:line\b|(?:one|of them|string)(?= {_VERB}))"
     rf"|\b(?:input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second|the third) (?={_VERB})",
     re.IGNORECASE,
 )
@@ -75,7 +77,8 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
             elif passage is passages[-1] and (elsewhere := forms_in(legend, at)):
                 options.append((elsewhere,))
         if not options:
-            waiting = passage.times if not passage.times.isdecimal() else ""
+            is_counted = not passage.times.isdecimal() or "each" in passage.text
+            waiting = passage.times if is_counted else ""
             continue
         known += [use.field for use in uses(options[0])]
         if times and times != cases:
@@ -195,8 +198,13 @@ class _Fields:
             self.unnamed = [shape._replace(base=name, sentence=at) for name in names[:1]]
             self.fields[self.before_gloss : self.before_gloss] = self.unnamed
             self.before_gloss += 1
-        elif not self.fields:
+        elif not self.fields and (spare or not self.stated):
             self.fields = [Field(base, sentence=at) for base in spare]
+        elif not self.fields:  # "four integers"
+            name = next((n for n in "abcdxyz" if n not in taken), "value")
+            size = str(self.stated) if self.stated > 1 else ""
+            self.fields = self.unnamed = [Field(name, size=size, sentence=at)]
+            self.before_gloss = self.stated = 1
 
     def _counted(self, piece: re.Match[str]) -> None:
         count = _amount(re.sub(r"(?<=\d)[, ](?=\d{3})", "", piece["count"]))
@@ -240,11 +248,11 @@ class _Fields:
             self._name(item._replace(sentence=at))
 
     def _name(self, item: Field) -> None:
-        shape = self._shape
-        if re.fullmatch(r"[ijk](?:,?[ijk])?|i[-+]1", item.sub):
+        shape, is_indexed = self._shape, bool(re.fullmatch(r"[ijk](?:,?[ijk])?|i[-+]1", item.sub))
+        if is_indexed:
             item = item._replace(sub="")
-        elif self.repeated and re.fullmatch(r"i,\w|\w,i", item.sub) and not item.size:
-            pass  # r_{i,1} and r_{i,2} are two columns
+        elif self.repeated and not item.size:
+            item = item._replace(sub=without_index(item.sub))  # r_{i,1} and r_{i,2} are columns
         elif self.repeated and item.size:
             item = item._replace(sub="")
         same = [f for f in self.fields if (f.base, f.sub) == (item.base, item.sub)]
@@ -259,7 +267,7 @@ class _Fields:
         if (
             earlier
             and not item.size
-            and (self._closed or not self.repeated or not earlier[-1].starts)
+            and (self._closed or not self.repeated or not (earlier[-1].starts or is_indexed))
         ):
             return
         if item.base in ("i", "j") and not item.sub and not self.stated:

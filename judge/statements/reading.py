@@ -1,128 +1,215 @@
 """Reads a statement: chooses its format by the samples, and then gathers the rest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from judge.statements import answers, tex
+from judge.model.problem import Caveats, Condition
+from judge.statements import answers, tex, unread
 from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
-from judge.statements.inference import inferred_formats
-from judge.statements.input_format import InputFormat, readings
+from judge.statements.inference import inferred_formats, shape_of
+from judge.statements.input_format import InputFormat, readings, spaced_out
 from judge.statements.names import Names, Untranslatable
 from judge.statements.prose import told_format
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement, read_document
-from judge.statements.unread import shown
-from judge.statements.vocabulary import PROMISE
+from judge.statements.vocabulary import CASES, shown
 
 _MOST_SENTENCES = 120
 _MOST_TEXT = 8000
 _MOST_READINGS = 60
 _MOST_GATHERINGS = 2
-_INFERRED = "The format was inferred from the samples."
-_FOREIGN = "The statement is not in English, so only its formulas were read."
-_UNTRIED = "No sample was found to try the format on."
+_INFERRED = "the format is that of the samples"
+_COPIED = "no format fits all the samples, so inputs have the shape of the shortest"
+_FOREIGN = "the statement is not in English, so only its formulas were read"
+_UNTRIED = "no sample was found to try the format on"
+_EMPTY_LINE = re.compile(
+    rf"(?i)(?:empty|blank) line (?:\w+ )?before (?:each|every) {CASES}"
+    rf"|{CASES} (?:is|are) preceded by an? (?:empty|blank) line"
+    rf"|before each {CASES}[^.]{{0,40}}(?:empty|blank) line"
+    rf"|{CASES} (?:starts|begins) with an? (?:empty|blank) line"
+)
+
+Samples = tuple[tuple[str, str | None], ...]  # inputs, each with its answer if that is clear
 
 
 class Reading(NamedTuple):
     title: str
     time_limit: float | None
     memory_limit: int | None
-    samples: tuple[tuple[str, str | None], ...]  # inputs, each with its answer if that is clear
-    input: str | None  # None: no format was found that accepts the samples
+    samples: Samples
+    input: str | None  # None: no format was found
     constraints: str
     obstacle: str  # why nothing can be generated yet, such as a missing bound; or empty
-    unread: tuple[str, ...]
+    caveats: Caveats
+    assumptions: tuple[str, ...]  # what was taken from the samples, or from unclear words
+    is_complete: bool  # the statement itself gives the format and every bound
+    fits_samples: bool
     tolerance: float | None
     ignores_case: bool
-    needs_checker: str  # the sentence that allows several answers; or empty
     interactive: bool
     input_file: str | None
     output_file: str | None
 
+    @property
+    def unread(self) -> tuple[str, ...]:
+        return tuple(self.caveats.sentences)
 
-def read_statement(source: str) -> Reading:
+    @property
+    def needs_checker(self) -> str:
+        """The sentence that allows several answers; or empty."""
+        return self.caveats.several_answers
+
+
+class _Candidate(NamedTuple):
+    format: InputFormat
+    told: bool  # its names know the sentences that bring them in
+    source: Literal["statement", "samples", "one sample"] = "statement"
+
+
+class _Described(NamedTuple):
+    candidate: _Candidate
+    trial: SampleTrial
+    gathered: Gathered
+
+
+def read_statement(source: str, given: str = "") -> Reading:
+    """`given` are constraints that will be added, so that what they bound is not assumed."""
     document = read_document(source)
     section = {kind: part.sentences for kind, part in document.sections.items()}
     interactive = bool(section["interaction"]) or any(
         re.search(r"(?i)\b(?:is an? |an )interactive (?:problem|task)|problem is interactive", s)
         for s in section["legend"]
     )
-    found = None if interactive else _described(document)
-    text: str | None = None
-    if found:
-        text, gathered = found
-    else:
-        promises = filter(PROMISE.search, section["legend"] + section["output"])
-        unread = list(map(shown, [*section["constraints"], *section["input"], *promises]))
-        obstacle = "no input format was found that accepts the samples"
-        gathered = Gathered([], unread, "it is interactive" if interactive else obstacle)
-    about_output = section["output"] + section["notes"] + section["legend"]
-    tolerance = answers.tolerance(about_output)
-    several = answers.several_answers(
-        section["output"] + section["legend"] if tolerance else about_output
+    found = (
+        None if interactive else _described(document, re.split(r"\n|; ", given) if given else [])
     )
+    samples: Samples = () if interactive else tuple(document.samples)
+    text, guesses = None, []
+    if found:
+        text, gathered, guesses = found.trial.input, found.gathered, _guesses(document, found)
+        if any(map(_EMPTY_LINE.search, section["input"])) and '""' not in text:
+            text, samples = _with_empty_lines(found, samples)
+    else:
+        promises = filter(unread.is_promise, section["legend"] + section["output"])
+        missed = [
+            Condition(shown(s)) for s in (*section["constraints"], *section["input"], *promises)
+        ]
+        obstacle = "no input format was found that accepts the samples"
+        gathered = Gathered([], missed, "it is interactive" if interactive else obstacle)
+    origin = found.candidate.source if found else None
+    notes = [*gathered.assumptions, *(guess.text for guess in guesses)]
     return Reading(
         title=document.title,
         time_limit=document.time_limit,
         memory_limit=document.memory_limit,
-        samples=() if interactive else tuple(document.samples),
+        samples=samples,
         input=text,
         constraints="".join(f"{line}\n" for line in gathered.lines),
         obstacle=gathered.obstacle,
-        unread=tuple(dict.fromkeys([*gathered.unread, *document.doubts])),
-        tolerance=tolerance,
-        ignores_case=answers.ignores_case(section["output"]),
-        needs_checker=shown(several),
+        caveats=answers.several_answers(document)._replace(
+            unread=tuple(dict.fromkeys([*gathered.unread, *map(Condition, document.doubts)])),
+            guesses=tuple(guesses),
+        ),
+        assumptions=tuple(dict.fromkeys([_INFERRED] * (origin == "samples") + notes)),
+        is_complete=not (gathered.obstacle or gathered.assumed or origin == "one sample"),
+        fits_samples=origin != "one sample",
+        tolerance=answers.tolerance(document),
+        ignores_case=answers.ignores_case(document),
         interactive=interactive,
         input_file=document.input_file,
         output_file=document.output_file,
     )
 
 
-def _described(document: Statement) -> tuple[str, Gathered] | None:
+def _described(document: Statement, given: list[str]) -> _Described | None:
+    """The first format that the statement bounds wholly, or else the one that it bounds most."""
     samples = [text for text, _ in document.samples]
     stated = document.sections["input"].sentences + document.sections["constraints"].sentences
     if len(stated) > _MOST_SENTENCES or sum(map(len, stated)) > _MOST_TEXT:
         return None
-    incomplete: list[tuple[str, Gathered]] = []
+    found: list[_Described] = []
     tried: set[str] = set()
-    for format, told, doubts in _formats(document, samples):
+    for candidate in _candidates(document, samples):
+        is_last = candidate.source == "one sample"
+        if is_last and any(not each.gathered.obstacle for each in found):
+            break
+        if len(found) >= _MOST_GATHERINGS and not is_last:
+            continue
         with suppress(Untranslatable):
-            trial = SampleTrial(Names(format), samples)
-            if trial.input in tried or not trial.fits():
+            trial = SampleTrial(
+                Names(candidate.format), [min(samples, key=len)] if is_last else samples
+            )
+            if (trial.input in tried and not is_last) or not trial.fits():
                 continue
             tried.add(trial.input)
-            gathered = Gathering(document, trial, told).result()
-            notes = doubts if samples else [_UNTRIED]
-            notes = notes if document.is_english else [*notes, _FOREIGN]
-            found = trial.input, gathered._replace(unread=[*gathered.unread, *notes])
-            if not gathered.obstacle:
-                return found
-            # Many shapes fit a few samples. Only bounds that fit too make one believable.
-            if not doubts or not document.is_english:
-                incomplete.append(found)
-            if len(tried) == _MOST_GATHERINGS:
+            gathered = Gathering(document, trial, candidate.told, given).result()
+            found.append(_Described(candidate, trial, gathered))
+            if not gathered.obstacle and (not gathered.assumed or len(found) == _MOST_GATHERINGS):
                 break
-    return incomplete[0] if incomplete else None
+
+    def weakness(each: _Described) -> tuple[bool, float]:
+        # Many shapes fit a few samples. Only bounds that fit too make one believable.
+        doubt = 0 if each.candidate.source == "statement" else 1.5 if each.gathered.assumed else 0.5
+        return bool(each.gathered.obstacle), each.gathered.assumed + doubt
+
+    return min(found, key=weakness, default=None)
 
 
-def _formats(
-    document: Statement, samples: list[str]
-) -> Iterator[tuple[InputFormat, bool, list[str]]]:
-    """Each with whether it comes from sentences, and with what is doubtful about it."""
-    section = document.sections["input"]
+def _candidates(document: Statement, samples: list[str]) -> Iterator[_Candidate]:
+    section, legend = document.sections["input"], document.sections["legend"].sentences
+    has_gaps = any("\n\n" in sample for sample in samples)
+
+    def variants(formats: Iterable[InputFormat]) -> Iterator[InputFormat]:
+        for format in formats:
+            yield from (format, spaced_out(format)) if has_gaps else (format,)
+
     with suppress(Unreadable):
-        drawn = drawn_format(
-            section.blocks, section.sentences + document.sections["legend"].sentences
-        )
-        yield from ((format, False, []) for format in islice(readings(drawn), _MOST_READINGS))
+        drawn = readings(drawn_format(section.blocks, section.sentences + legend))
+        yield from (_Candidate(each, False) for each in variants(islice(drawn, _MOST_READINGS)))
     with suppress(Unreadable):
-        told = told_format(section.sentences, document.sections["legend"].sentences)
-        yield from ((format, True, []) for format in islice(readings(told), _MOST_READINGS))
+        told = readings(told_format(section.sentences, legend))
+        yield from (_Candidate(each, True) for each in variants(islice(told, _MOST_READINGS)))
     named = [f"${tex.plain(line.replace('$', ' '))}$" for block in section.blocks for line in block]
-    for format in islice(inferred_formats(named or section.sentences, samples), 5):
-        yield format, not named, [_INFERRED]
+    dense = [re.sub("\n+", "\n", sample) for sample in samples]
+    inferred = islice(inferred_formats(named or section.sentences, dense), 5)
+    yield from (_Candidate(each, not named, "samples") for each in variants(inferred))
+    if samples:
+        yield _Candidate(shape_of(min(samples, key=len)), False, "one sample")
+
+
+def _guesses(document: Statement, found: _Described) -> list[Condition]:
+    trial, guesses = found.trial, list(found.gathered.guesses)
+    if not document.samples:
+        guesses.append(Condition(_UNTRIED))
+    if not document.is_english:
+        guesses.append(Condition(_FOREIGN))
+    if found.candidate.source == "one sample":
+        guesses.append(Condition(_COPIED))
+    elif found.candidate.source == "samples":
+        # A count that the samples never vary may fit by chance, and so may one that equals another.
+        tokens, counts = trial.tokens(), trial.counts()
+        columns = [values for name in counts if len(set(values := tokens[name])) > 1]
+        if len(columns) < len(counts) or any(list(tokens.values()).count(c) > 1 for c in columns):
+            guesses.append(Condition(_INFERRED, tuple(counts)))
+    for power, flat in document.doubtful_powers.items():
+        written = re.compile(rf"(?<![\d^]){re.escape(power)}(?!\d)")
+        if smaller := [written.sub(flat, c) for c in found.gathered.lines if written.search(c)]:
+            text = f"{flat} is read as {power}, a power that lost its height in copying"
+            guesses.append(Condition(text, keeps="\n".join(smaller)))
+    return guesses
+
+
+def _with_empty_lines(found: _Described, samples: Samples) -> tuple[str, Samples]:
+    """Puts one before each case, where the statement says so and its samples have lost them."""
+    mended = []
+    for (text, answer), starts in zip(samples, found.trial.case_starts()):
+        lines = enumerate(text.splitlines(keepends=True))
+        mended.append(("".join("\n" * (at in starts) + line for at, line in lines), answer))
+    format = spaced_out(found.candidate.format)
+    if format == found.candidate.format:
+        return found.trial.input, samples
+    return Names(format).input(), tuple(mended)

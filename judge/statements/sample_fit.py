@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from judge.language import compile_description
+from judge.language import Spec, compile_description
 from judge.language.algebra import TooComplex
+from judge.language.model import Table
 from judge.language.parse.constraints import add_constraints
 from judge.language.parse.input_section import parse_input_section
 from judge.language.solve.plan import add_implied_rules
@@ -15,7 +16,7 @@ from judge.statements.input_format import Field
 from judge.statements.names import Names
 
 _ANY_WORD = "[!-~]"
-_MOST_TRIALS = 150
+_MOST_TRIALS = 250
 
 
 class SampleTrial:
@@ -51,20 +52,51 @@ class SampleTrial:
         first = self.accepted(lines[: len(lines) // 2], kept)
         return first + self.accepted(lines[len(lines) // 2 :], [*kept, *first])
 
+    def error(self, lines: Sequence[str]) -> ConfigError | Reject | None:
+        """Why these constraints give no generator, or reject a sample."""
+        try:
+            spec = self._compiled(lines)
+            for sample in self.samples:
+                spec.validate(sample)
+        except (ConfigError, Reject) as error:
+            return error
+        return None
+
+    def unusable(self, lines: Sequence[str]) -> bool:
+        """Whether they give no generator, whatever the samples are."""
+        try:
+            self._compiled(lines)
+        except ConfigError:
+            return True
+        return False
+
     def obstacle(self, lines: Sequence[str]) -> str:
         """Why no input can be generated from these constraints; empty if one can."""
         for field in self.names.uses:
             if field in self.names.strings and self.names.of[field] not in _declared(lines):
                 name = self.names.of[field]
                 return f"{name} has no alphabet; add a constraint such as `{name} in [a-z]`"
-        constraints = Passage("\n".join(lines), "constraints")
-        try:
-            spec = compile_description(Description(Passage(self.input, "input"), (constraints,)))
-            for sample in self.samples:
-                spec.validate(sample)
-        except (ConfigError, Reject) as error:
-            return str(error)
-        return ""
+        return str(self.error(lines) or "")
+
+    def tokens(self) -> dict[str, list[str]]:
+        """Each name's values in all the samples, as they are written."""
+        found: dict[str, list[str]] = {}
+        for table in self._tables([], self._free()):
+            for name, uses in table.format.names.items():
+                found.setdefault(name, []).extend(str(x) for v in uses for x in table.written(v))
+        return found
+
+    def case_starts(self) -> list[list[int]]:
+        """For each sample, the number of each case's first line, from 0."""
+        return [
+            [
+                at
+                for level, lines in table.first_lines.items()
+                if level.kind == "cases"
+                for at in lines
+            ]
+            for table in self._tables([], self._free())
+        ]
 
     def counts(self) -> list[str]:
         """The names that say how many there are of something."""
@@ -76,22 +108,28 @@ class SampleTrial:
         counts = self.counts()
         return {field for field, name in self.names.of.items() if name not in counts}
 
+    def _compiled(self, lines: Sequence[str]) -> Spec:
+        constraints = Passage("\n".join(lines), "constraints")
+        return compile_description(Description(Passage(self.input, "input"), (constraints,)))
+
     def _accepts(self, lines: Sequence[str], strings: set[Field]) -> bool:
         self._trials += 1
         if self._trials > _MOST_TRIALS:
             return False
-        open_names = sorted({self.names.of[field] for field in strings} - _declared(lines))
-        text = "\n".join([*(f"{name} in {_ANY_WORD}" for name in open_names), *lines])
         try:
-            model = parse_input_section(Passage(self.input, "input"))
-            add_constraints(model, (Passage(text, "constraints"),))
-            if model.structures:
-                add_implied_rules(model)
-            for sample in self.samples:
-                read(model, sample)
+            self._tables(lines, strings)
         except (ConfigError, Reject, TooComplex):
             return False
         return True
+
+    def _tables(self, lines: Sequence[str], strings: set[Field]) -> list[Table]:
+        open_names = sorted({self.names.of[field] for field in strings} - _declared(lines))
+        text = "\n".join([*(f"{name} in {_ANY_WORD}" for name in open_names), *lines])
+        model = parse_input_section(Passage(self.input, "input"))
+        add_constraints(model, (Passage(text, "constraints"),))
+        if model.structures:
+            add_implied_rules(model)
+        return [read(model, sample) for sample in self.samples]
 
 
 def _declared(lines: Sequence[str]) -> set[str]:

@@ -1,123 +1,217 @@
-"""Decides which sentences may say something about the input that its constraints do not."""
+"""Decides which sentences may say something about the input that its constraints do not.
+
+A sentence of the input section binds the input unless it is seen to do something else: explain,
+permit or advise. One that stands elsewhere does not, unless it promises something, or states a
+property that the samples have.
+"""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from judge.statements.phrases.sentence import ScannedSentence
 from judge.statements.prose import opens_line
-from judge.statements.vocabulary import CASES, PROMISE
+from judge.statements.vocabulary import CASES, FORMULA, LETTERS, PROMISE
 
-_HARMLESS = re.compile(
-    r"(?i)(?!.*guarante).{0,90}(?:%lld|%I64d|(?:32|64)\$?-bit|fast (?:input|i/?o)).*"
-    r"|.{0,300}not divisible by \$998244353\$\W*"
-    r"|(?:the )?input is given .{0,40}format.{0,3}"
-    r"|(?:please )?(?:see|refer to) (?:also )?(?:the )?(?:sample|example|note).{0,50}"
-    r"|[\w ]{0,60}\b(?:are|is) separated (?:by|with) (?:a )?(?:single )?spaces?\W*"
-    r"|(?:(?:note|notice) that )?(?:the (?:given )?graph|there) (?:may|can|might) "
-    r"(?:contain|be|have) (?:self-?loops|loops|multiple edges|and|or|,| )++\W*"
-)
-# A sentence of plain words that gives no constraint says nothing only if it is one of these.
-_EMPTY = re.compile(r"(?i)integer|constraint|format|numbered|indexed|guaranteed\W*$|not ")
-_EXPLAINS = re.compile(
-    r"(?i)\b(?:describ|descript|denot|represent|mean|indicat|correspond|format|follow)"
-    rf"|\b(?:line|of them|{CASES}) (?:contains|consists)"
-)
-# Among the words that explain a value, one of these may be a promise. Each goes with the kinds of
-# constraint that keep it.
-_CUES = {
-    r"trees?|parents?|root(?:ed)?|boss|ancestors?|superior|supervisor|manager": ("tree",),
-    r"permutations?": ("permutation",),
-    r"connected|reach\w*": ("connected", "tree"),
-    r"simple|(?:self-?)?loops?": ("simple", "tree"),
-    r"acyclic|cycles?": ("acyclic", "tree"),
-    r"primes?": ("prime",),
-    r"distinct|different|unique\w*|pairwise|sorted|order\w*|(?:in|de)creasing|(?:a|de)scending"
-    r"|assum\w+|coprime|even|odd|divisible|divisors?|multiples?|powers?|convex|polygon|\S*clockwise"
-    r"|no|not|never|none|neither|nor|\w+n't|cannot|except|unless|if|least|most|exactly|exceed\w*"
-    r"|less|greater|smaller|larger|than|must|should|correct|valid|balanced|regular|real|decimal"
-    r"|symmetric\w*|palindrom\w+|leading|once|twice|same|equal\w*|forest|cactus|bipartite|positive"
-    r"|negative|non-\S+|lea(?:f|ves)|image|exist\w*|already|previous\w*|encoded|format\w*|binary"
-    r"|sum|set|subset|degenerate|without|lexicographic\w*|shuffled|random\w*|generated"
-    r"|differs?|occur\w*|appear\w*|repeat\w*|rearrang\w*|adds?|new|solutions?|answers?": (),
-    r"\$?-?\d.*|`.*": (),  # a number or a letter that no phrase took
-}
-_ASKS = re.compile(
-    r"(?i)\b(?:find|count|print|output|determine|calculate|compute|task|how many|whether|called"
-    r"|call|recall|example|wants?|choose|define\w*)\b"
-)
-# What a legend promises without saying so, what the input must have for that to matter, and the
-# kinds of constraint that keep the promise.
-_LEGEND_CUES = (
-    (r"trees?", "list", ("tree",)),
-    (r"(?:binary|full|complete) trees?|forest|cactus|bipartite|planar|strongly", "list", ()),
-    (r"permutations?", "list", ("permutation", "distinct")),
-    (
-        r"distinct|unique|(?:pairwise|all|are|have|has a) different|no two|exactly once",
-        "list",
-        ("distinct", "permutation"),
+# The words for each property that an input may have, and the kinds of constraint that give it.
+PROPERTIES = {
+    "tree": (r"trees?|parents?|boss|ancestors?|superior|supervisor|manager", ("tree",)),
+    "permutation": (r"permutations?|rearrang\w+", ("permutation",)),
+    "distinct": (
+        r"distinct|different|unique|no two|coincide|(?:at most|exactly|only) once|the set",
+        ("distinct", "permutation", "tree", "simple"),
     ),
-    (r"sorted|(?:in|de)creasing|(?:a|de)scending", "list", ("order",)),
-    (
+    "order": (r"sorted|(?:in|de)creasing|(?:a|de)scending|chronological\w*", ("order",)),
+    "connected": (
         r"connected(?! by| with| to| comp)|reach\w*|(?:from|between) (?:any|every|each)",
-        "graph",
         ("connected", "tree"),
     ),
-    (
-        r"simple|loops?|itself|(?:at most|more than) one|same pair|multiple \w+s|two different",
-        "graph",
+    "simple": (
+        r"simple(?! path| cycle)|(?:self-?)?loops?|itself|(?:at most|more than) one|same pair"
+        r"|multiple (?:edge|road)s|two different",
         ("simple", "tree"),
     ),
-    (r"acyclic|cycles?", "graph", ("acyclic", "tree")),
-    (r"convex|polygon|collinear|coincide|symmetric", "list", ()),
-    (r"(?:not|never|\w+n't) (?:\w+ )?(?:intersect|overlap|touch|cross)\w*", "list", ()),
-    (r"primes?", "", ("prime",)),
-    (r"(?:an|is) (?:even|odd)", "", ("even", "odd")),
-    (r"(?:regular|correct|balanced|valid) (?:bracket|parenthes|express)\w*", "", ("balanced",)),
-    (r"(?:it is|it's) known|(?:is|are|will be) always|always exists?|exactly one", "", ()),
+    "acyclic": (r"acyclic|cycles?|circular|cyclic", ("acyclic", "tree")),
+    "prime": (r"primes?", ("prime",)),
+    "even": (r"(?:an|is|are) even", ("even",)),
+    "odd": (r"(?:an|is|are) odd", ("odd",)),
+    "balanced": (r"(?:regular|correct|balanced|valid) (?:bracket|parenthes)\w*", ("balanced",)),
+    "palindrome": (r"palindrom\w+", ("palindrome",)),
+    "shape": (
+        r"(?:binary|full|complete) trees?|forest|cactus|bipartite|planar|strongly|convex|polygon"
+        r"|collinear|symmetric|\S*clockwise|all but (?:one|two)"
+        r"|(?:not|never|\w+n't) (?:\w+ )?(?:intersect|overlap|touch|cross)\w*",
+        (),
+    ),
+}
+_PROPERTIES = {kind: re.compile(rf"(?i)\b(?:{cue})\b") for kind, (cue, _) in PROPERTIES.items()}
+
+# Words that make a claim wherever they stand: negations, quantities and relations.
+CLAIM = re.compile(
+    r"(?i)\b(?:no|not|never|none|neither|nor|\w+n't|cannot|except|unless|without|must|at least"
+    r"|at most|exactly|once|twice|exceed\w*|than|exist\w*|always|already|same|adds? up|sums?|being"
+    r"|(?<!any )(?<!arbitrary )(?<!in )(?<!random )order(?:ed)?|divisible|coprime|powers? of"
+    r"|multiples? of|divisors?|correct|valid|consistent|leading|differs?|repeat\w*|encoded)\b"
 )
-_MOST_PER_CUE = 3
+# Words that make one when they are said of the values themselves, and not of what they stand for.
+_ATTRIBUTE = re.compile(
+    r"(?i)\b(?:even|odd|positive|negative|non-\w+|real|decimal|binary|less|greater|smaller|larger"
+    r"|balanced|regular|image|generated|should|previous\w*|pairwise|formats?(?= \W))\b|\$-?\d|\b\d"
+)
+_GLOSS = re.compile(
+    r"[—–]| - |\b(?:where|denot\w+|represent\w*|mean(?:s|ing)|indicat\w+|describ\w+|specif\w+"
+    r"|defin\w+|correspond\w*|(?:which|that) (?:is|are) the)\b|(?<=[$)]),? (?=the |if )"
+)
+_EXPLAINS = re.compile(
+    r"(?i)\b(?:describ|descript|denot|represent|mean|indicat|correspond|format|follow|specif"
+    rf"|stands? for|numbered|numerated|indexed|separat|{CASES})"
+    rf"|\b(?:lines?|of them|query|input) (?:contains?|consists?)|^(?:if|otherwise)\b"
+    rf"|^(?:here,? |the \w+ )?{FORMULA}(?: \([^()]*\))? ?"
+    r"(?:[—–:]|(?:is|are|equals) (?:equal to )?the "
+    rf"(?!m..im|larg|small|great|least|same|only))|^the \S+ ?-?th\b[^$]*(?:{FORMULA}[^$]*)*\bif\b"
+)
+_EMPTY = re.compile(r"(?i)integer|constraint|format|numbered|indexed|guaranteed\W*$|not ")
+_LITERAL = re.compile(r"""['"«]?`['"]?([!-~])['"]?`['"»]?|['"«]([!-~])['"»]""")
+_PLACED = re.compile(r"(?i)\b(?:first|last|start\w*|end\w*|only|one|single|diagonal|border\w*)\b")
+
+_ADVICE = (
+    r"%lld|%I64d|(?:32|64)\$?-bit|fast(?:er)? (?:input|i/?o)|\bhacks?\b|(?:easy|hard) version"
+    r"|^(?:the )?input is given .{0,40}format|^(?:please )?(?:see|refer to) "
+    r"|^[\w ,]{0,60}\bseparated (?:by|with) (?:\w+ ){0,2}spaces?\W*$|\bpay attention"
+    r"|^(?:you (?:can|may) )?(?:consider|assume)[\w ]{0,60}\b(?:numbered|indexed)\b"
+)
+_THEOREM = re.compile(
+    r"(?i)\bbe (?:easily )?(?:prove[dn]|shown)|\bcan (?:easily )?(?:prove|show)\b"
+    r"|\bunder (?:the|these|such) (?:\w+ )?(?:constraints|limit)|\bconstraints guarantee"
+    r"|not divisible by \$998244353"
+)
+_PERMISSION = (
+    r"^(?!.*\b(?:but|only|however|no|not|at most|at least|exactly|assume)\b)"
+    r".*\b(?:may|can|might|could|possible that)\b.*(?:coincide|equal|same|repeat|duplicate|multi"
+    r"|more than on|several|empty|negative|zero|overlap|intersect|loops|arbitrar|large|any order)"
+    r"|^[^,;]*\b(?:not necessar|not guaranteed|(?:not|n't) have to)[^;]*$"
+)
+_HARMLESS = re.compile(f"(?i){_ADVICE}|{_PERMISSION}")
+
+# A sentence of the legend may define a word, set the task, or tell what happens in the story.
+_DEFINES = re.compile(
+    r"(?i)\b(?:call\w*|said to|we say|recall|remind|defin\w+|denot\w+|considered|example|iff?"
+    r"|means?)\b|^\W*(?:\\d?dagger|let\b)|^an? (?:[^ ,]+ ){1,7}is\b|\?$"
+)
+_TASK = re.compile(
+    r"(?i)\b(?:find|count|print|output|determine|calculate|compute|task|how many|whether|wants?"
+    r"|choose|select|make|construct|operations?|moves?|must|should|ha(?:ve|s) to|needs?|will|would"
+    r"|so that|such (?:a way )?that|following|help|asks?|decided?|going to)\b"
+)
+_GIVEN = re.compile(
+    r"(?i)^(?:you(?: are|'re|'ve been| have been) given|given|you(?: have|'ve got))\b(?! to)"
+    r"|\b(?:is|'s) known|\bknows? that|^(?:note that |also,? )?all\b"
+)
+_KNOWN = re.compile(
+    r"(?i)(?:(?:is|'s) (?:also )?known|knows?(?: for sure)? that|turn(?:s|ed) out)\b.*"
+    r"\b(?:no|none|never|at least|at most|exactly|exists?|always|any other)\b"
+    r"|\b(?:exactly|only) one of (?:the|these|them)\b.{0,40}\b(?:differs?|is|has)\b"
+)
+_ASSUMED = re.compile(
+    r"(?i)\b(?:exist\w*|unique\w*|exactly|at (?:least|most)|no two|always|valid|correct|possible"
+    r"|distinct|answer|solution|input|tests?|fits?|exceed\w*|connected|reach\w*|sorted)\b"
+)
+_MOST_PER_PROPERTY = 2
 
 
 def is_harmless(text: str) -> bool:
-    return bool(_HARMLESS.fullmatch(text))
+    return bool(_THEOREM.search(text) or (_HARMLESS.search(text) and not PROMISE.search(text)))
 
 
-def says_no_more(
-    sentence: ScannedSentence, in_format: bool, brings: bool, kinds: Collection[str]
-) -> bool:
-    """Whether its facts are all that a sentence says.
+def is_promise(text: str) -> bool:
+    """For a sentence outside the input section. What may be assumed is often the story's rules."""
+    promise = PROMISE.search(text)
+    if not promise or _THEOREM.search(text):
+        return False
+    return "assume" not in promise[0].lower() or bool(_ASSUMED.search(text, promise.end()))
 
-    One that tells the format, or that `brings` in names, may also explain what the values are.
+
+def properties(text: str, kinds: Collection[str]) -> list[str]:
+    """Those that the text speaks of, and that these kinds of constraint do not give."""
+    return [
+        kind
+        for kind, (_, keeping) in PROPERTIES.items()
+        if _PROPERTIES[kind].search(text) and not set(keeping).intersection(kinds)
+    ]
+
+
+def without_properties(text: str) -> str:
+    for cue in _PROPERTIES.values():
+        text = cue.sub(" ", text)
+    return text
+
+
+def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bool:
+    """Whether it claims nothing beyond its facts and the properties of `spoken_of`.
+
+    One that is `in_format` may also explain the values, and each of the strings' `letters`.
     """
-    text = sentence.text
-    explains = in_format and (brings or opens_line(text) or _EXPLAINS.search(text))
+    text, rest = sentence.text, sentence.rest
+    quoted = ["".join(found) for found in _LITERAL.findall(rest)]
+    of_letters = bool(quoted) and set(quoted) <= set(letters) and not _PLACED.search(rest)
+    explains = in_format and (
+        sentence.brings_names or of_letters or opens_line(text) or _EXPLAINS.search(text)
+    )
     if sentence.failed:
         return False
     if not sentence.unknown:
         return bool(sentence.facts or explains or _EMPTY.search(text) or text.startswith("($"))
-    if not explains or PROMISE.search(text) or re.search(r"[^\W\x00-\u03ff]", text):
+    if not explains or PROMISE.search(text):
         return False
-    for word in sentence.unknown:
-        for cue, keeping in _CUES.items():
-            if re.fullmatch(cue, word.lower()) and not set(keeping).intersection(kinds):
-                return False
-    return True
+    head, meaning, more = _parts(sentence)
+    if of_letters:  # "`.` if the cell has no wall"
+        return not re.search(r"(?i)exactly|at least|at most|once|no two|never", rest)
+    if quoted and not set(quoted) <= set(letters) and not re.search("(?i)separat|quotes", rest):
+        return False
+    head = re.sub(rf"(?i)\d\$? ?-?(?:st|nd|rd|th)\b|\d\$? (?:lines|{LETTERS})", "", head)
+    if re.match(r"(?i)if|otherwise", text):
+        return not re.search(r"(?i)exactly|at least|at most|exist|always|must|never", rest)
+    return not (
+        CLAIM.search(f"{head} {more}")
+        or _ATTRIBUTE.search(head)
+        or re.search(r"(?i)\b(?:in \w+ order|in (?:the )?order of|no two|image\])", meaning)
+    )
 
 
-def legend_promises(
-    legend: Sequence[str], has: Collection[str], kinds: Collection[str]
-) -> list[str]:
-    """`has` names what the input has: a list, a graph."""
-    found = []
-    for cue, subject, keeping in _LEGEND_CUES:
-        if (not subject or subject in has) and not set(keeping).intersection(kinds):
-            cued = filter(re.compile(rf"(?i)\b(?:{cue})\b").search, legend)
-            stated = [s for s in cued if re.search(r"(?i)\bgiven\b", s) or not _ASKS.search(s)]
-            found += stated[:_MOST_PER_CUE]
-    return found
+def spoken_of(sentence: ScannedSentence) -> str:
+    """The words of an explanation that may name a property. A size has none of its subject's."""
+    head, meaning, more = _parts(sentence)
+    is_measure = re.match(
+        r"(?i)\W*(?:\w+ ){0,4}(?:number|amount|length|size|cost|weight)s? ", meaning
+    )
+    has_list = any(map(sentence.names.is_list, sentence.about))
+    return f"{head} {meaning if has_list and not is_measure else ''} {more}"
 
 
-def shown(sentence: str) -> str:
-    """As a person would type it."""
-    text = re.sub(r"_\{(\w)\}", r"_\1", sentence.replace("$", "")).replace("@", "_")
-    return re.sub(r"\^\((\w+)\)", r"^\1", text)
+def _parts(sentence: ScannedSentence) -> tuple[str, str, str]:
+    """The words that were not read: about the values, about what they stand for, and any more."""
+    rest = sentence.rest
+    if not (gloss := _GLOSS.search(sentence.text)):
+        return rest, "", ""
+    more = re.compile(r"[,;(] ?(?:and |but )?(?:no|none|all|each|which|they|it|the last|given)\b")
+    clause = more.search(sentence.text, gloss.end())
+    end = clause.start() if clause else len(rest)
+    return rest[: gloss.start()], rest[gloss.end() : end], rest[end:]
+
+
+def legend_claims(legend: Sequence[str], kinds: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each sentence that may state something of the input, with the properties that it names."""
+    seen: list[str] = []
+    in_task = False
+    for sentence in legend:
+        is_given = _GIVEN.search(sentence)
+        stated = re.split(r"(?i)[,;] (?:and )?(?:find|you|determine|count)\b", sentence)[0]
+        is_task = bool(_TASK.search(stated)) and not (is_given and "given" in is_given[0].lower())
+        if not (
+            is_task or _DEFINES.search(stated) or PROMISE.search(stated) or is_harmless(stated)
+        ):
+            named = properties(stated, kinds) if is_given or not in_task else []
+            named = [kind for kind in named if seen.count(kind) < _MOST_PER_PROPERTY]
+            seen += named
+            if named or _KNOWN.search(stated):
+                yield sentence, named
+        in_task |= bool(re.search(r"(?i)following|:$|\boperation", sentence))

@@ -17,12 +17,12 @@ CASES = r"(?:test ?-?cases?|tests?|cases?|data ?sets?|sets? of (?:input|test)(?:
 AT_MOST = (
     r"(?:(?:(?:does|do|will|should|must|can|did) ?n[o']t|won't|not|never) exceed(?:s|ing)?"
     r"|(?:is |are |will be )?(?:at most|not? (?:more|greater|longer|larger|bigger) than"
-    r"|less than or equal to|up to|bounded by))"
+    r"|(?:less|smaller) than or equal to|up to|bounded by))"
 )
 RANGE = (
     r"(?:(?:between |from |in the range (?:from )?|(?<=length ))"
     rf"(?P<low>{VALUE}) (?:and|to|through) (?P<high>{VALUE})"
-    rf"|(?:at least|not? (?:less|fewer) than) (?P<least>{VALUE})"
+    rf"|(?:at least|not? (?:less|fewer|smaller) than|greater than or equal to) (?P<least>{VALUE})"
     rf"(?:,? (?:and|but) {AT_MOST} (?P<also>{VALUE}))?|{AT_MOST} (?P<most>{VALUE}))"
 )
 AMOUNT = rf"(?:{RANGE}|(?:exactly |equal to )?(?P<exact>{VALUE}))"
@@ -40,7 +40,8 @@ FILLERS = frozenset(
         inclusive inclusively respectively character characters letter letters either form forms
         graph edges roads vertices undirected have has data line lines test case furthermore
         moreover always provided pair pairs triples points squares cells notice please i.e
-        entirely itself""",
+        entirely itself whose word's string's word words true namely met
+        one-based file particular formally""",
     )
 )
 # With one of these, a formula or phrase may not hold for every value.
@@ -50,9 +51,16 @@ CONDITIONS = re.compile(
     re.IGNORECASE,
 )
 PROMISE = re.compile(
-    r"gu?ar[ae]nte|\b(?:may|can|should|safe to) (?:\w+ ){0,2}assume|\b(?:ensure[sd]|assured)\b"
+    r"(?<!which )(?<!must )(?<!not )(?<!to )\bgu?ar[ae]nte\w*"
+    r"|\b(?:may|can|should|safe to) (?:\w+ ){0,2}assume|\b(?:ensure[sd]|assured)\b"
     r"|\b(?:tests?|inputs?|data|cases) (?:is|are|will be) (?:\w+ ){0,2}(?:such|so) (?:that|a way)"
     r"|\bin (?:all|every|each|the) (?:of the )?(?:given )?(?:tests|inputs)\b"
-    r"|additional constraint|保证|保證|保証|보장",
+    r"|additional constraint|гарантир|保证|保證|保証|보장",
     re.IGNORECASE,
 )
+
+
+def shown(sentence: str) -> str:
+    """As a person would type it."""
+    text = re.sub(r"_\{(\w)\}", r"_\1", sentence.replace("$", "")).replace("@", "_")
+    return re.sub(r"\^\((\w+)\)", r"^\1", text)

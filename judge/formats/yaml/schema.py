@@ -203,6 +203,14 @@ PROBLEM = record(
             TEXT,
             "The sentence that allows several answers, until a checker does.",
         ),
+        "no_answer": (
+            one_or_more(WORD),
+            "With several answers: the words, such as -1, that say that there is none.",
+        ),
+        "optimum_first": (
+            BOOLEAN,
+            "With several answers: all of a case's start with the same number.",
+        ),
         "interactor": (_SOURCE, "Talks to the solution, in one run or several."),
         "objective": (
             choice("an objective", OBJECTIVES),

@@ -3,6 +3,7 @@
 import itertools
 import math
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,13 @@ from judge.checking import compare
 from judge.formats import loose
 from judge.formats.strict_yaml import nodes
 from judge.formats.strict_yaml.nodes import Node
-from judge.formats.yaml import schema
+from judge.formats.yaml import caveats, schema
 from judge.model import caps
 from judge.model.errors import suggest
 from judge.model.files import shown
 from judge.model.problem import (
     Batch,
-    Caveats,
     Comparison,
-    Condition,
     Description,
     Expectation,
     Language,
@@ -32,8 +31,6 @@ from judge.model.problem import (
 from judge.model.verdict import Verdict
 from judge.programs import languages
 from judge.programs.cache import Cache
-
-UNREAD = "# unread:"  # starts a comment among the constraints that is shown beside failures
 
 _PLAIN_KEYS = {
     "title": "title",
@@ -201,9 +198,9 @@ class Workspace:
         if "input" in fields:
             more = (fields["constraints"],) if "constraints" in fields else ()
             changes["description"] = Description(fields["input"], more)
-        elif "constraints" in fields:
+        elif "constraints" in fields and re.search(r"(?m)^ *[^#\s]", fields["constraints"].text):
             raise node.error(f"'{name}' has 'constraints' but no 'input'; add the input format")
-        changes["stated_caveats"] = _caveats(fields)
+        changes["stated_caveats"] = caveats.read(fields)
         if "subtasks" in fields:
             changes["subtasks"] = _subtasks(fields["subtasks"], "input" in fields)
         if "plan" in fields:
@@ -271,12 +268,6 @@ class Workspace:
                 label = "-".join([name, *varying])
                 batches.append(Batch(label, count, args, subtask, generator=generator, edges=edges))
         return tuple(batches)
-
-
-def _caveats(fields: dict[str, Any]) -> Caveats:
-    lines = fields["constraints"].text.split("\n") if "constraints" in fields else ()
-    unread = (line.removeprefix(UNREAD).strip() for line in lines if line.startswith(UNREAD))
-    return Caveats(tuple(map(Condition, unread)), fields.get("several_answers", ""))
 
 
 def _samples(samples: tuple[dict[str, str], ...]) -> list[Test]:

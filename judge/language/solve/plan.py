@@ -95,13 +95,24 @@ def _stated_ranges(model: Model) -> Box:
     return box
 
 
+class Unbounded(ConfigError):
+    name: str
+    below: bool
+    above: bool
+
+
+class TooLarge(ConfigError):
+    """An input could have too many values."""
+
+
 def _require_bounds(v: Variable, bounds: Range) -> None:
     missing = [side for side, end in zip(("lower", "upper"), bounds) if abs(end) > LIMIT]
     if missing and v.kind != "index":
         what = "bounds" if len(missing) == 2 else f"{missing[0]} bound"
-        raise v.place.error(
-            f"{v.title} has no {what}; add a constraint such as `1 <= {v.title} <= 100`"
-        )
+        remedy = f"add a constraint such as `1 <= {v.title} <= 100`"
+        error = Unbounded(*v.place.error(f"{v.title} has no {what}; {remedy}").args)
+        error.name, error.below, error.above = v.name, "lower" in missing, "upper" in missing
+        raise error
 
 
 def _roles(model: Model, box: Box) -> list[Role]:
@@ -195,10 +206,11 @@ def _dimensions(model: Model, x: int, box: Box) -> int:
 
 
 def too_large(level: Level, values: int) -> ConfigError:
-    return level.place.error(
+    error = level.place.error(
         f"the input can have {values:,} values, and the most allowed is {caps.INPUT_VALUES:,}; "
         "lower a bound, or add the statement's limit on a total, such as `sum(n) <= 2*10^5`"
     )
+    return TooLarge(*error.args)
 
 
 def _require_within_cap(plan: DrawPlan) -> None:

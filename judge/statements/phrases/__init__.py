@@ -11,12 +11,12 @@ from judge.statements.phrases.sentence import ScannedSentence
 _PHRASES = [
     (re.compile(pattern, re.IGNORECASE), action)
     for pattern, action in (
+        *graphs.PHRASES,
         *formulas.EMPTY_PHRASES,
         *numbers.PHRASES,
         *strings.PHRASES,
         *lists.PHRASES,
         *formulas.PHRASES,
-        *graphs.PHRASES,
     )
 ]
 _MOST_LENGTH = 1500
@@ -45,5 +45,6 @@ def _phrase(sentence: ScannedSentence) -> int | None:
             except Untranslatable:
                 del sentence.facts[count:]
             else:
+                sentence.blank(found.end())
                 return found.end()
     return None

@@ -16,8 +16,12 @@ def _nothing(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _no_leading_zeros(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    if sentence.names.strings:
-        raise Untranslatable
+    """It goes without saying for numbers. A string of digits is given a first digit above 0."""
+    names = sentence.names
+    for field in names.strings.intersection(sentence.subjects or sentence.about or names.uses):
+        if names.is_list(field):
+            raise Untranslatable
+        sentence.add([f"{names.of[field]}_1 != '0'"])
 
 
 def _whole_range(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -39,7 +43,9 @@ def _formula(sentence: ScannedSentence, found: re.Match[str]) -> None:
         sentence.subjects = [*sentence.subjects, *fields] if listed else fields
         sentence.mention, sentence.mention_end = found[1], found.end()
         return
-    for chain in chains(found[1]):
+    formula = re.sub(r"^i ?(?:!=|<) ?j ?=> ?", "", found[1])
+    formula = re.sub(r"\\equiv ?(\d+) ?\\pmod ?\{?(\w+)\}?$", r"%\2=\1", formula)
+    for chain in chains(formula):
         try:
             sentence.add(sentence.formulas.chain(chain))
         except Untranslatable:
@@ -58,6 +64,32 @@ def _in_range(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add([f"{written} ({sentence.formulas.index_range(indexes)})"])
 
 
+def _conditional(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "if t = 1, then x = 0"."""
+    condition, claim = found["condition"], found["claim"]
+    if re.fullmatch(r"i ?(?:!=|=) ?j", condition):
+        if not re.search(r"\{i,?j\}", claim):
+            raise Untranslatable
+        lines = sentence.formulas.constraints(claim)
+        # The diagonal has a rule of its own, and with 0 it completes the range of the whole grid.
+        wide = [re.sub(r"^[1-9]\d* <=", "0 <=", line) for line in lines if "!" in condition]
+        rules = [f"{sentence.formulas.about_elements(claim)} if {condition}"]
+        sentence.add([*(line for line in wide if line.count("<") == 2), *rules])
+        return
+    conditions = sentence.formulas.constraints(condition)
+    if len(conditions) != 1 or not re.fullmatch(r"\w+ (?:[<>]=?|[!=]=) -?\w+", conditions[0]):
+        raise Untranslatable
+    lines = sentence.formulas.constraints(claim)
+    if not all(re.search("[<>=]", line) for line in lines):
+        raise Untranslatable
+    sentence.add([f"if {conditions[0]} then {line}" for line in lines])
+
+
+def _case_explained(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """The formula after "if" claims nothing, and what follows it may not always hold."""
+    sentence.unknown.append("if")
+
+
 def _either(sentence: ScannedSentence, found: re.Match[str]) -> None:
     options = [sentence.formulas.constraints(f[1:-1]) for f in re.findall(FORMULA, found[0])]
     if any(len(lines) != 1 or not re.search("[<>=]", lines[0]) for lines in options):
@@ -72,15 +104,27 @@ def _equals_one_of(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add(sentence.formulas.one_of(fields, members, is_letter))
 
 
-_WITHOUT = r"(?:without|(?:does not|doesn't) (?:contain|have)|has no|with no) (?:any )?"
+_WITHOUT = r"(?:without|(?:do(?:es)? not|do(?:es)?n't) (?:contain|have)|has no|with no) (?:any )?"
 
 # They hold a word of warning, or a formula, and yet they allow anything.
 EMPTY_PHRASES: Table = (
     (r"(?:not necessarily|possibly not) (?:distinct|different|connected|unique|sorted)", _nothing),
     (rf"(?:\w+ are )?(?:numbered|indexed) (?:\w+ ){{0,3}}?{VALUE} to {VALUE}", _nothing),
     (rf"{_WITHOUT}spaces|connected (?:by|with|to)\b|(?:(?<=is )|(?<=are ))one of", _nothing),
-    (rf"{_WITHOUT}leading zero(?:e?s)?", _no_leading_zeros),
+    (
+        rf"(?:{_WITHOUT}|(?:there )?(?:no|won't be any|are no) )(?:extra )?leading zero(?:e?s)?",
+        _no_leading_zeros,
+    ),
+    (
+        r"(?:first|leading) digit (?:of \S+ )?is (?:not|different from)(?: a)? (?:zero|\$?0\$?)",
+        _no_leading_zeros,
+    ),
     (rf"(?:multiple|several|one or more) (?:independent )?{CASES}", _nothing),
+    (r"\$[GT]\$(?= is (?:an? )?(?:simple|connected|tree))", _nothing),
+    (
+        r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?(?:roads|edges)",
+        _nothing,
+    ),
     (r"(?:following|this) (?:\w+ )?formats?|(?:is|it's) not guaranteed[^,;]*$", _nothing),
     (rf"\d++(?= {ADJECTIVES}(?:integers?|numbers?|lines?|strings)\b)", _nothing),
     (rf"exactly(?= {VALUE} {ADJECTIVES}(?:integers?|numbers|lines|characters)\b)", _nothing),
@@ -89,7 +133,20 @@ EMPTY_PHRASES: Table = (
         rf"(?:the )?(?:string )?{FORMULA}",
         _nothing,
     ),
+    (
+        r"(?:if|when|whenever) \$(?P<condition>[^$]+)\$,?(?: then)? \$(?P<claim>[^$]+)\$(?= ?[.;]?$)",
+        _conditional,
+    ),
+    (r"\$(?P<claim>[^$]+)\$,? (?:\(?if |\()\$(?P<condition>[^$]+)\$\)?(?= ?[.;]?$)", _conditional),
     (r"(?:if|when|whenever) \$([^$]+)\$(?:,? then)?", _whole_range),
+    (r"(?:if|when) \$[^$]+\$(?:,? (?:and|or) \$[^$]*[<>=][^$]*\$)*", _case_explained),
+    (r"(?:all|every|each) (?:valid|possible) \$[ij]\$(?: and \$j\$)?", _nothing),
+    (r"for (?:every|all|each) \$[ij] ?> ?1\$(?=.*\{[ij]-1\})", _nothing),
+    (
+        r"^(?:for|in) (?:an? |the |each |every |all )?(?:quer\w+ of (?:the )?(?:\w+ type|type \S+)"
+        r"|type.\S+(?: (?:and|or) \S+)? quer\w+|\w+ type of quer\w+),(?= \$[^$]*<[^$]*<[^$]*\$\W*$)",
+        _nothing,
+    ),
     (r"(?:each|all|every|any) \$[ijk](?:, ?[ijk])?\$|\$[ijk]\^\(?th\)?\$", _nothing),
     (r"\$[ijk]\$(?:-?th| and \$j\$)", _nothing),
     (r"(?:for|in) (?:each|all|every|the|a) (?:quer(?:y|ies)|operations?)(?! of)", _nothing),

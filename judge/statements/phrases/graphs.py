@@ -10,7 +10,7 @@ _LOOPS = r"(?:self[- ]?)?loops?(?: edges)?"
 _REPEATS = r"(?:multiple|multi|parallel|duplicated?|double|repeated)[- ]?(?:edges|roads)"
 _EITHER = rf"(?:{_LOOPS}|{_REPEATS})"
 _LINK = r"(?:edge|road|bridge|path|corridor|street|highway|flight)"
-_PLACE = r"(?:vertex|vertices|nodes?|city|cities|towns?|islands?|intersections?|junctions?|rooms?)"
+_PLACE = r"(?:vertex|vertices|nodes?|cells?|city|cities|towns?|islands?|intersections?|junctions?|rooms?)"
 _PAIR = rf"(?:any|each|every) (?:pair of|two) {_PLACE}"
 _ONE_LINK = rf"(?:at most|no more than) one {_LINK}"
 _ANY_PLACE = rf"(?:any|every) (?:other {_PLACE}|other(?: one)?|{_PLACE})"
@@ -23,13 +23,19 @@ def _graph(kind: str) -> Callable[[ScannedSentence, re.Match[str]], None]:
 # A graph with no loops, or with no repeated edges, is read as one with neither.
 PHRASES: Table = (
     (
-        r"(?:forms?|is|are|describes?|represents?|constitutes?) (?:a )?"
-        r"(?:valid |correct |spanning |undirected )*trees?\b",
+        r"(?:forms?|is|are|describes?|represents?|constitutes?|specif(?:y|ies)|defines?|makes?) (?:a )?"
+        r"(?:valid |correct |spanning |undirected |rooted )*trees?\b(?: (?:with root|rooted at)(?: vertex)? \$?1\$?)?",
         _graph("tree"),
     ),
     (rf"{_NO} {_EITHER}(?:,? (?:and|or|nor)(?: no)? {_EITHER})?", _graph("simple")),
     (rf"{_ONE_LINK} (?:between|connecting) {_PAIR}", _graph("simple")),
     (rf"(?:between )?{_PAIR},? (?:there is|(?:is|are) connected by) {_ONE_LINK}", _graph("simple")),
+    (
+        r"(?:each|every) (?:pair|edge|road)(?: of \w+| \$[^$]+\$)? (?:will )?(?:occurs?|appears?|is given)"
+        r"(?: in the (?:input|list))? (?:at most|no more than|only|exactly) once",
+        _graph("simple"),
+    ),
+    (r"\$\((\w+)_\{i\}, ?(\w+)_\{i\}\) ?!= ?\(\2_\{j\}, ?\1_\{j\}\)\$", _graph("simple")),
     (rf"no {_LINK} connects a {_PLACE} (?:to|with) itself", _graph("simple")),
     (r"simple(?=\W*$|,? (?:connected|undirected|directed|graph|and))", _graph("simple")),
     (
@@ -41,5 +47,6 @@ PHRASES: Table = (
         rf"|(?:get|travel|go) from {_ANY_PLACE} to) {_ANY_PLACE}",
         _graph("connected"),
     ),
+    (rf"(?:possible to|can) (?:travel|go|get|move) between {_PAIR}", _graph("connected")),
     (rf"acyclic|{_NO} (?:directed )?cycles", _graph("acyclic")),
 )

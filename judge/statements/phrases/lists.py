@@ -9,15 +9,18 @@ from judge.statements.names import Untranslatable
 from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import ADJECTIVES, FORMULA, NUMBERS, VALUE
 
+_ROWS = r"\b(?:point|cell|square|pair|segment|position|location|coordinates of)s?\b"
 _DISTINCT = r"(?:pairwise |mutually )?(?:distinct|different|unique)"
 
 
 def _lists(sentence: ScannedSentence) -> list[Field]:
-    return sentence.chosen(lambda field: len(sentence.names.uses[field].counts) == 1)
+    """Arrays and columns; or the rows of a grid, if one is spelled out."""
+    depth = 2 if re.search(r"_\{\w,1\}.*\.\.\.", sentence.mention) else 1
+    return sentence.chosen(lambda field: len(sentence.names.uses[field].counts) == depth)
 
 
 def _differ_in_row(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    if len(sentence.about) != int(NUMBERS[found[1].lower()]):
+    if len(sentence.about) != int(NUMBERS.get(found[1].lower(), 2)):
         raise Untranslatable
     pairs = combinations((sentence.names.of[field] for field in sentence.about), 2)
     sentence.add([f"{a} != {b}" for a, b in pairs], "unlike")
@@ -36,10 +39,24 @@ def _are_distinct(sentence: ScannedSentence, found: re.Match[str]) -> None:
     as_rows = sentence.mention.startswith("(") and "..." not in sentence.mention
     if not sentence.mention:
         fields = list(filter(names.is_list, sentence.about or names.uses))
-        as_rows = len(fields) == 2 and bool(re.search("points|cells|squares", sentence.before))
+        as_rows = len(fields) == 2 and bool(re.search(_ROWS, sentence.before))
         if sentence.unknown and len(list(filter(names.is_list, names.uses))) > len(fields):
             raise Untranslatable
     sentence.add(sentence.formulas.distinct(fields, as_rows))
+
+
+def _rows_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "no two points coincide", where each is a line of the latest list."""
+    names = sentence.names
+    lists = [field for field in names.uses if names.is_list(field)]
+    fields = [field for field in sentence.about if field in lists] or lists
+    if len({names.uses[field].around for field in lists}) > 1 or any(f.size for f in fields):
+        raise Untranslatable
+    if len(fields) > 2 and not re.fullmatch("xyz?", "".join(f.base for f in fields).lower()):
+        raise Untranslatable
+    if re.search("(?i)lines|roads|edges|pairs", found[0]):  # two rows may describe the same one
+        raise Untranslatable
+    sentence.add(sentence.formulas.distinct(fields, as_rows=True))
 
 
 def _permutation(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -49,7 +66,7 @@ def _permutation(sentence: ScannedSentence, found: re.Match[str]) -> None:
     from_zero = re.search(r"(?<![\w-])0", span)
     ends = re.findall(r"[A-Za-z\d]+(?:[-+]\d)?", span)
     for field in _lists(sentence):
-        name, count = names.of[field], names.count(names.uses[field].counts[0])
+        name, count = names.of[field], names.count(names.uses[field].counts[-1])
         last = tex.shifted(count, -1) if from_zero else count
         if field in names.strings or (ends and sentence.value(ends[-1]) != last):
             raise Untranslatable
@@ -69,9 +86,22 @@ def _order(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 PHRASES: Table = (
-    (rf"(two|three) (?:space-separated )?{_DISTINCT}(?= {ADJECTIVES}integers)", _differ_in_row),
+    (
+        rf"(two|three|pairs? of) (?:space.separated )?{_DISTINCT}(?= {ADJECTIVES}(?:integers|numbers))",
+        _differ_in_row,
+    ),
     (rf"{_DISTINCT}(?=,? {ADJECTIVES}\w+s\b)", _distinct_values),
     (rf"{_DISTINCT}(?: from each other)?(?=\W*$|[,)]| and | —| integers\W*$)", _are_distinct),
+    (
+        r"no two (?:\w+ ){1,2}(?:coincide|(?:are (?:located )?(?:at|in)|occupy|share) the same "
+        r"(?:point|cell|position|place|location))(?=\W*$)",
+        _rows_differ,
+    ),
+    (
+        rf"(?:contains? )?each (?:integer |number )?(?P<span>(?:of|from|between) (?:{VALUE} "
+        rf"(?:to|through|and) {VALUE}|\$[^$]*\.\.\.[^$]*\$))(?: (?:appears|occurs))? exactly once",
+        _permutation,
+    ),
     (
         r"permutations?(?P<span> of (?:length |size )?(?:the )?(?:integers |numbers )?"
         rf"(?:from |between )?(?:{VALUE} (?:to|through|and) {VALUE}"

@@ -2,27 +2,41 @@
 
 import re
 
+from judge.statements.formulas import MOST_DIGITS
 from judge.statements.names import Untranslatable
 from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import AMOUNT, AT_MOST, CASES, FORMULA, RANGE, VALUE
 
 _OVERALL = (
     r"(?:,? \(?(?:over|across|for|in|among|on|of|from|through) (?:all |each |one |a |every )?"
-    rf"(?:of )?(?:the )?(?:{FORMULA} )?(?:single )?"
+    rf"(?:of )?(?:the )?(?:{FORMULA} )?(?:single |input )?"
     rf"(?:{CASES}|input(?: file| data)?|queries|questions?)\)?,?){{0,3}}"
 )
-_SUM = (
-    r"(?P<what>(?:sums?|total(?: sum)?)(?: of)?(?: all| the| their)*"
+_NUMBER = r"[$`]?(-? ?\d+)\b[$`]?"
+_SUMMED = (
+    r"(?P<what>(?:sums?|total(?: sum)?)(?: of)?(?: all| the| their)*(?: strings?'?)?"
     r"(?: (?:values?|lengths?|sizes?)(?: of)?)?(?: all| the| given)*)(?: strings?)?"
-    rf"(?: (?P<terms>{FORMULA}(?:(?:,? and|,)(?: the)?(?: sum of)? {FORMULA})*))?(?:'s| values)?"
-    rf"{_OVERALL} (?:each |both )?(?:is |equals )?{AMOUNT}"
+    rf"(?: (?P<terms>{FORMULA}(?:(?:,? and|,)(?: the)? {FORMULA})*))?(?:'s| values)?{_OVERALL}"
+)
+_ANOTHER_SUM = re.sub(r"\?P<\w+>", "?:", _SUMMED)
+_SUMS = (
+    rf"{_ANOTHER_SUM}(?:,?(?: and| as well as)? (?:the )?{_ANOTHER_SUM})*"
+    rf" (?:each |both )?(?:is |equals )?{AMOUNT}"
 )
 
 
-def _sum(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    names, said = sentence.names, found["terms"] or ""
+def _sums(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    within_case = re.search(r"(?i)(?:each|one|every|a single) test ?case", found[0])
+    overall = not within_case and bool(found["most"] or re.search(f"(?i){CASES}|input", found[0]))
+    for summed in re.finditer(f"(?i){_SUMMED}", found[0]):
+        for term in _terms(sentence, summed["what"], summed["terms"] or ""):
+            sentence.add([sentence.bounded(sentence.formulas.summed(term, overall), found)])
+
+
+def _terms(sentence: ScannedSentence, what: str, said: str) -> list[str]:
+    names = sentence.names
     terms = [span[1:-1] for span in re.findall(FORMULA, said)]
-    if re.search("length|size", found["what"]):
+    if re.search("length|size", what):
         fields = sentence.named(said) or [field for field in names.uses if field in names.strings]
         if not names.strings.issuperset(fields):
             raise Untranslatable
@@ -31,11 +45,47 @@ def _sum(sentence: ScannedSentence, found: re.Match[str]) -> None:
         terms = [field.base for field in sentence.named(said)]
     if not terms:
         raise Untranslatable
-    within_case = re.search(r"(?i)(?:each|one|every|a single) test ?case", found[0])
-    overall = not within_case and bool(found["most"] or re.search(f"(?i){CASES}|input", found[0]))
     # "The sum of n and m" has two readings. Adding them up is the narrower.
-    for term in terms if "sums" in found[0] or "sum of" in said else ["+".join(terms)]:
-        sentence.add([sentence.bounded(sentence.formulas.summed(term, overall), found)])
+    return terms if "sums" in what else ["+".join(terms)]
+
+
+def _digits(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """How many digits a number has."""
+    names = sentence.names
+    fields = sentence.subjects or sentence.about or list(names.uses)
+    if re.search(r"(?i)\b(?:each|both)\b", sentence.before):
+        fields = list(names.uses)
+    if names.strings.intersection(fields) or re.search("total|sum", sentence.before):
+        raise Untranslatable
+    said = found.groupdict()
+    low, high = (
+        next((sentence.value(said[group]) for group in (*groups, "exact") if said[group]), "")
+        for groups in (("low", "least"), ("high", "also", "most"))
+    )
+    high = high if re.fullmatch(r"\d\d?|[A-Za-z]*", high) else str(MOST_DIGITS)
+    if len(fields) > 2 or not re.fullmatch(r"\d?\d?|[A-Za-z]+", low):
+        raise Untranslatable
+    for name in map(names.of.get, fields):
+        sentence.add([f"10^({low}-1) <= {name}"] * bool(low) + [f"{name} < 10^{high}"] * bool(high))
+
+
+def _parity(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    remainder = int(found[2].lower() == "odd")
+    if re.fullmatch(r"[^-+*∑]*|.*[<>=].*", found[1]):
+        raise Untranslatable
+    sentence.add([f"({value}) % 2 == {remainder}" for value in sentence.formulas.values(found[1])])
+
+
+def _either_value(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    members = [member.replace(" ", "") for member in found.groups()]
+    sentence.add(sentence.formulas.one_of(sentence.numbers(), members, is_letter=False))
+
+
+def _below(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    sign = "<" if found[1].lower() in ("less", "smaller") else ">"
+    if not sentence.subjects or re.search(r"\b(?:sum|total|number of|answer)\b", sentence.before):
+        raise Untranslatable
+    sentence.add(_each(sentence, f"# {sign} {sentence.value(found[2])}"))
 
 
 def _sigma(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -88,7 +138,16 @@ def _real(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 PHRASES: Table = (
-    (_SUM, _sum),
+    (_SUMS, _sums),
+    (rf"number of (?:its )?digits(?: (?:in|of) (?:\S+ ){{1,2}}| )(?:is )?{AMOUNT}", _digits),
+    (rf"{AMOUNT} (?:decimal )?(?:digits|characters)\b(?! after)", _digits),
+    (r"\$([^$]+)\$ is (?:always )?(?:an )?(even|odd)\b", _parity),
+    (
+        rf"(?:either )?(?:is |equals )(?:either )?(?:equal )?(?:to )?{_NUMBER}(?: \([^()]*\))?,? or "
+        rf"(?:equals )?(?:to )?{_NUMBER}(?: \([^()]*\))?(?!,? or)",
+        _either_value,
+    ),
+    (rf"(?:is |are )(?:strictly )?(less|smaller|greater|larger) than ({VALUE})(?! [a-z])", _below),
     (rf"\$(∑(?:_\{{[^{{}}]*\}})?[^$<>=]*)\${_OVERALL},? {AT_MOST} (?P<most>{VALUE})", _sigma),
     (
         rf"(?:at most|no more than|up to) ({VALUE}) "
@@ -103,10 +162,13 @@ PHRASES: Table = (
     ),
     (rf"{RANGE}(?! (?!inclusive|and |in |for |each|that|which|with)[a-z])", _between),
     (
-        r"(?:positive|non-? ?negative)(?= (?:space.separated )?(?:integer|number)|\W*$| and)",
+        r"(?:positive|natural|non-? ?negative)(?= (?:space.separated )?(?:integer|number)|\W*$| and)",
         _signed,
     ),
-    (rf"an? (even|odd|prime) (?:integer|number) (?P<name>{FORMULA})", _sort),
+    (
+        rf"(?:an?|one|single) (even|odd|prime) (?:positive )?(?:integer|number) (?P<name>{FORMULA})",
+        _sort,
+    ),
     (r"(?:is|are) (?:an? |all |always )?(even|odd|prime)s?\b", _sort),
     (rf"(?:is|are) (?:a multiple of|divisible by) ({VALUE})", _multiple),
 )

@@ -32,6 +32,7 @@ class ScannedSentence:
         self.unknown: list[str] = []  # the words that were not understood
         self.failed = False  # a formula that claims something could not be used
         self.at = 0
+        self.rest = text  # with blanks for the phrases that were read
         self.subjects: list[Field] = []
         self.mention = ""  # the formula that named the last of them
         self.mention_end = 0
@@ -39,6 +40,13 @@ class ScannedSentence:
     @property
     def before(self) -> str:
         return self.text[max(0, self.at - 150) : self.at].lower()
+
+    @property
+    def brings_names(self) -> bool:
+        return any(field.sentence == self.formulas.sentence for field in self.about)
+
+    def blank(self, end: int) -> None:
+        self.rest = self.rest[: self.at] + " " * (end - self.at) + self.rest[end:]
 
     def skip_word(self) -> int:
         word = _WORD.match(self.text, self.at)

@@ -13,13 +13,16 @@ _SIGN_NAME = r"(?:question marks?|asterisks?|dots?|periods?|underscores?)"
 _AND = rf"(?:,? and/or|,? and|,? or| ?,) ?(?:the )?(?:{LETTERS} |{_SIGN_NAME} ?)?"
 _LISTED = rf"{_LITERAL}(?:{_AND}{_LITERAL})*+"
 _LATIN = r"(?:(?:english|latin) )?"
-_CASE = r"(?:lower|upper|small|capital)(?:-? ?case)?"
+_CASE = r"(?:lower|upper|small|capital|large|big)(?:-? ?case)?"
 _NOUN = rf"{_LATIN}(?:{LETTERS}|alphabets?)(?: of the (?:english|latin) alphabet)?"
 _CLASSES = {
-    rf"{_LATIN}{_CASE} (?:and|or|and/or) {_CASE} {_NOUN}": "a-zA-Z",
+    rf"{_LATIN}{_CASE} (?:and|or|and/or) {_LATIN}{_CASE} {_NOUN}": "a-zA-Z",
     rf"{_LATIN}(?:lower-? ?case|small) {_NOUN}": "a-z",
     rf"{_LATIN}(?:upper-? ?case|capital) {_NOUN}": "A-Z",
     r"(?:decimal )?digits\b": "0-9",
+    r"(?:an? )?(?:dots?|periods?)(?: signs?| characters?)?\b": ".",
+    r"(?:an? )?question marks?": "?",
+    r"(?:an? )?underscores?": "_",
     r"zero(?:e?s)? (?:and|or) ones?|binary(?= strings?|$)": "01",
 }
 _SPAN = (
@@ -32,18 +35,26 @@ _ITEM = (
 )
 _IS = rf"\b(?:is|are) (?:all )?(?:an? |either |one of (?:the )?)?(?:{LETTERS}:? )?$"
 _EACH_LETTER = rf"(?:each|every|all)(?: of)?(?: the)?(?: \S+)? (?:{LETTERS}|of them|of which)"
-_CONSISTS = rf"(?:consist|composed|made|formed|contain\w* only|only contain|{LETTERS})[^—]{{0,30}}$"
+_SOME_LETTERS = r"(?:first|last|second|subsequent|at least one|starts? with|ends? with) (?!line|string|of|and only|and the only)(?:\S+ ){0,8}$"
+_CONSISTS = (
+    rf"(?:consist|composed|made|formed|contain\w* only|only contain|compris|{LETTERS})[^—]{{0,30}}$"
+)
 
 
 def _strings(sentence: ScannedSentence) -> list[Field]:
     names = sentence.names
-    every = r"(?:both|all|the) (?:\w+ )?strings|each string"
-    if not sentence.subjects and re.search(every, sentence.text.lower()):
-        return [field for field in names.uses if field in names.strings]
+    every = r"(?:both|all|the|two) (?:\w+ )?(?:strings|words)|(?:each|every) (?:string|word)\b"
+    every += r"|^(?:all|both) (?:the )?lines|length of each line" * (not sentence.brings_names)
+    strings = [field for field in names.uses if field in names.strings]
+    if not sentence.subjects and strings and re.search(every, sentence.text.lower()):
+        return sentence.chosen(strings.__contains__) if sentence.brings_names else strings
+    if len(strings) == 1 and not sentence.subjects and re.search(LETTERS, sentence.text):
+        return strings
     return sentence.chosen(names.strings.__contains__)
 
 
 def _unquoted(literal: str) -> str:
+    literal = re.sub(r"""^`['"](.)['"]`$""", r"`\1`", literal)
     return re.sub(r"""^['"«“‘]?[`$](.+)[`$].?$|^['"«“‘](.).$""", r"\1\2", literal)
 
 
@@ -54,8 +65,9 @@ def _letters(text: str) -> str:
         listed = [_unquoted(literal) for literal in re.findall(_LITERAL, item[0])]
         if any(len(letter) != 1 for letter in listed):
             raise Untranslatable
-        if re.search(_SPAN, item[0]):
-            letters += f"{listed[0]}-{listed[-1]}"
+        if re.search(_SPAN, item[0]):  # the signs of "`.`, `#`, `1`, ..., `9`" are not in the span
+            start = next((at for at, letter in enumerate(listed[:-1]) if letter.isalnum()), 0)
+            letters += f"{alphabet(''.join(listed[:start]))}{listed[start]}-{listed[-1]}"
         elif listed:
             letters += alphabet("".join(listed))
         else:
@@ -88,7 +100,7 @@ def _alphabet(sentence: ScannedSentence, found: re.Match[str]) -> None:
     has_class = re.search("[a-z]{5}|zero", found[0].replace("through", ""))
     if not (has_class or re.search(_CONSISTS, sentence.before) or (single and "..." in found[0])):
         raise Untranslatable
-    if sentence.before.endswith("both "):  # each letter must occur
+    if sentence.before.endswith("both ") or re.search(_SOME_LETTERS, sentence.before):
         raise Untranslatable
     fields, names = _strings(sentence), sentence.names
     sentence.add([f"{names.of[field]} in [{_letters(found[0])}]" for field in fields], "alphabet")
@@ -110,8 +122,44 @@ def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
         sentence.subjects = sentence.named(named)
     if re.search(r"(?:first|total|sum of|last) (?:the )?$", sentence.before):
         raise Untranslatable
+    if re.search(r"(?i)length of each", found[0]) and not named:
+        sentence.subjects = [
+            field for field in sentence.names.uses if field in sentence.names.strings
+        ]
     lengths = [f"len({sentence.names.of[field]})" for field in _strings(sentence)]
     sentence.add([sentence.bounded(length, found) for length in lengths])
+
+
+def _same_length(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    names = sentence.names
+    fields = sentence.subjects or [field for field in names.uses if field in names.strings]
+    if len(fields) < 2 or not names.strings.issuperset(fields):
+        raise Untranslatable
+    sentence.add([" == ".join(f"len({names.of[field]})" for field in fields)])
+
+
+def _palindrome(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    for name in map(sentence.names.of.get, _strings(sentence)):
+        sentence.add([f"{name}_i = {name}_{{len({name})+1-i}}"], "palindrome")
+
+
+def _neighbours_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    names = sentence.names
+    fields = [f for f in names.uses if len(names.uses[f].counts) + (f in names.strings) == 1]
+    if len(fields) != 1:
+        raise Untranslatable
+    sentence.add([f"{names.of[fields[0]]}_i != {names.of[fields[0]]}_{{i+1}}"])
+
+
+def _ends(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    (field, *more), letter = _strings(sentence), _unquoted(found["letter"])
+    if more or len(letter) != 1 or sentence.names.is_list(field):
+        raise Untranslatable
+    name = sentence.names.of[field]
+    places = [
+        at for end, at in (("first", "1"), ("last", f"len({name})")) if end in found[1].lower()
+    ]
+    sentence.add([f"{name}_{{{at}}} = '{letter}'" for at in places])
 
 
 def _nonempty(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -144,8 +192,8 @@ PHRASES: Table = (
     (rf"first ({VALUE}) {ADJECTIVES}letters(?: of the \w+ alphabet)?", _first_letters),
     (
         rf"(?:lengths?|number of {LETTERS} in)(?: (?:of )?(?:each |the |this |both )*"
-        rf"(?:strings? ?)?(?P<of>{GROUP})?)? ?(?:each )?(?:is |are |of |ranges? |will be |equals )?"
-        rf"(?:each )?{AMOUNT}(?: {LETTERS})?",
+        rf"(?:(?:string|word|line)s? ?)?(?P<of>{GROUP})?)? ?(?:each )?(?:is |are |of |ranges? |will be |equals )?"
+        rf"(?:each |both |equal to )?{AMOUNT}(?: {LETTERS})?",
         _length,
     ),
     (
@@ -154,7 +202,22 @@ PHRASES: Table = (
         _occurs,
     ),
     (rf"{AMOUNT}(?= {ADJECTIVES}{LETTERS}(?! after))", _length),
-    (r"non-? ?empty(?! sub)", _nonempty),
+    (r"non-? ?empty(?! sub)|(?<=are )not empty|(?<=is )not empty", _nonempty),
+    (
+        r"(?:the )?(?:same|equal) lengths?|lengths (?:of [\w ]{0,20})?are (?:equal|the same)",
+        _same_length,
+    ),
+    (r"is a palindrome", _palindrome),
+    (
+        r"no two (?:adjacent|neighbou?ring|consecutive) \w+(?: (?:in|of) \S+)? are (?:equal|the same)"
+        r"|any two (?:adjacent|neighbou?ring|consecutive) \w+ (?:are|have) (?:different|distinct)",
+        _neighbours_differ,
+    ),
+    (
+        rf"((?:first|last)(?: and (?:the )?last)?) {LETTERS}(?: of \S+)? (?:is|are|equals?) "
+        rf"(?P<letter>{_LITERAL})(?!,? or)",
+        _ends,
+    ),
     (
         r"(?:regular|correct|balanced|valid) (?:bracket|parenthes[ei]s) (?:sequence|string)",
         _balanced,

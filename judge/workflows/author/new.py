@@ -61,7 +61,9 @@ def _from_statement(context: Context, options: Options, name: str, source: Path)
     limits = statement.limits_of(reading, options.time_limit, options.memory_limit)
     path = workspace_path(options)
     editing.add_problem(path, context.cache, name, statement.entry(reading, limits), {})
-    if reading.obstacle:
+    if not reading.fits_samples:
+        context.warn("the entry cannot make tests yet; give it an 'input'")
+    elif reading.obstacle:
         context.warn("the entry cannot make tests yet; its 'To do' comment says why")
     if reading.needs_checker:
         context.warn("the statement allows several answers; add a checker")

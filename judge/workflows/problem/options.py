@@ -62,9 +62,9 @@ def overridden(context: Context, problem: Problem, options: Options) -> Problem:
     if options.statement:
         from judge.workflows.problem import statement
 
-        reading = statement.read(context, options.statement)
+        reading = statement.read(context, options.statement, options.constraints or "")
         described = bool(options.input or options.constraints)
-        if reading.obstacle and options.generator and not described:
+        if not reading.is_complete and options.generator and not described:
             reading = reading._replace(input=None)  # it is too incomplete to validate with
         problem = statement.amended(problem, reading, described or bool(options.generator))
     changes: dict[str, Any] = {

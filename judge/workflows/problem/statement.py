@@ -5,17 +5,15 @@ from __future__ import annotations
 import re
 import sys
 import textwrap
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from judge.formats.yaml import editing
-from judge.formats.yaml.workspace import UNREAD
+from judge.formats.yaml import caveats, editing
 from judge.model import caps, files
 from judge.model.errors import ConfigError
 from judge.model.problem import (
-    Caveats,
     Comparison,
-    Condition,
     Description,
     Limits,
     Passage,
@@ -32,7 +30,8 @@ _STANDARD_INPUT = Path("-")
 _OBSTACLE = re.compile(r"^(?:input|constraints):\d+: ")
 
 
-def read(context: Context, path: Path) -> Reading:
+def read(context: Context, path: Path, constraints: str = "") -> Reading:
+    """`constraints` are the user's own, which add to the statement's."""
     name = "standard input" if path == _STANDARD_INPUT else files.shown(path)
     try:
         if path == _STANDARD_INPUT:
@@ -48,11 +47,17 @@ def read(context: Context, path: Path) -> Reading:
     if data.startswith(b"%PDF") or not data.strip():
         raise ConfigError(f"{name} holds no text; copy the statement's text into a file")
     try:
-        reading = read_statement(decoded(data))
+        reading = read_statement(decoded(data), constraints)
     except ConfigError as error:
         raise ConfigError(f"{name}: {error}") from None
     if reading.time_limit is None:
         context.note("the statement gives no time limit; -t sets it")
+    if reading.input and not reading.obstacle:
+        context.note(
+            printable(f"read as: {_one_line(reading.input)} | {_one_line(reading.constraints)}")
+        )
+    for assumption in reading.assumptions:
+        context.note(printable(f"assumed: {assumption}"))
     if reading.unread:
         context.note(f"{count(len(reading.unread), 'sentence')} of the statement not understood")
     return reading
@@ -66,8 +71,9 @@ def amended(problem: Problem, reading: Reading, inputs_given: bool) -> Problem:
     if reading.input:
         constraints = Passage(reading.constraints, "the statement's constraints")
         description = Description(Passage(reading.input, "the statement's format"), (constraints,))
+    sample = partial(Test, sample=True, vetted=not reading.fits_samples)
     samples = tuple(
-        Test(f"sample-{number}", text.encode(), answer.encode() if answer else None, sample=True)
+        sample(f"sample-{number}", text.encode(), answer.encode() if answer else None)
         for number, (text, answer) in enumerate(reading.samples, 1)
     )
     comparison = _comparison(reading)
@@ -79,7 +85,7 @@ def amended(problem: Problem, reading: Reading, inputs_given: bool) -> Problem:
         output_file=reading.output_file or problem.output_file,
         description=description or problem.description,
         checkers=problem.checkers or ((comparison,) if comparison else ()),
-        stated_caveats=Caveats(tuple(map(Condition, reading.unread)), reading.needs_checker),
+        stated_caveats=reading.caveats,
     )
 
 
@@ -91,19 +97,23 @@ def entry(reading: Reading, limits: Limits) -> str:
         "memory_limit": f"{limits.memory / caps.MIB:g}MiB",
     }
     text = editing.entry(fields)
-    unread = "".join(f"{UNREAD} {printable(sentence)}\n" for sentence in reading.unread)
+    guessed = {guess.text for guess in reading.caveats.guesses}
+    notes = (
+        f"# assumed: {printable(note)}\n" for note in reading.assumptions if note not in guessed
+    )
+    constraints = caveats.comments(reading.caveats)
     if reading.obstacle:
         text += f"# To do: {printable(_OBSTACLE.sub('', reading.obstacle))}\n"
-    if reading.input:
-        for key, lines in (("input", reading.input), ("constraints", reading.constraints + unread)):
-            text += f"{key}: |\n{textwrap.indent(lines, '  ')}" if lines else ""
+    if reading.input and reading.fits_samples:
+        text += f"input: |\n{textwrap.indent(reading.input, '  ')}"
+        constraints = reading.constraints + "".join(notes) + constraints
     else:
-        text += unread + editing.draft([sample for sample, _ in reading.samples])
+        text += editing.draft([sample for sample, _ in reading.samples])
+    text += f"constraints: |\n{textwrap.indent(constraints, '  ')}" if constraints else ""
     fields = {}
     if comparison := _comparison(reading):
         fields["checker"] = {"float": reading.tolerance} if comparison.args else comparison.name
-    if reading.needs_checker:
-        fields["several_answers"] = reading.needs_checker
+    fields |= caveats.keys(reading.caveats)
     if reading.samples:
         fields["samples"] = [
             {"input": sample, "output": answer} if answer else {"input": sample}
@@ -133,11 +143,15 @@ def _comparison(reading: Reading) -> Comparison | None:
     return Comparison("yesno" if set(words) <= {"yes", "no"} else "icpc")
 
 
+def _one_line(text: str) -> str:
+    return "; ".join(map(str.strip, text.splitlines())).replace(":; ", ": ")
+
+
 def _what_is_missing(reading: Reading) -> str:
     lines = [f"the statement is not enough to make tests: {_OBSTACLE.sub('', reading.obstacle)}"]
     if reading.input:
-        lines.append("  format: " + "; ".join(map(str.strip, reading.input.splitlines())))
-        lines.append("  constraints: " + "; ".join(reading.constraints.splitlines()))
+        lines.append("  format: " + _one_line(reading.input))
+        lines.append("  constraints: " + _one_line(reading.constraints))
     lines += (f"  not understood: {sentence}" for sentence in reading.unread[:8])
     remedy = "give --constraints" if reading.input else "give --input and --constraints"
     return "\n".join([*lines, f"{remedy}, or complete what 'judge new NAME --statement' writes"])

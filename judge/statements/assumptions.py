@@ -1,0 +1,114 @@
+"""Completes a description from the samples, where the statement's own words were not enough."""
+
+import re
+from collections.abc import Sequence
+
+from judge.language.solve.plan import TooLarge, Unbounded
+from judge.model.problem import Condition
+from judge.statements.evidence import Evidence
+from judge.statements.formulas import alphabet
+from judge.statements.input_format import Field
+
+_MOST_STEPS = 16
+_CAPS = ("10^6", "2*10^5", "2000", "200", "30")
+_ONE_SORT = re.compile(r"[a-z]+|[A-Z]+|\d+")
+
+
+class Assumptions:
+    """Adds to the constraints, and says what it added."""
+
+    def __init__(self, evidence: Evidence, lines: list[str], given: Sequence[str]) -> None:
+        """`given` are the user's own constraints, which need no assumption beside them."""
+        self.evidence, self.lines, self.given = evidence, lines, given
+        self.trial, self.names = evidence.trial, evidence.names
+        self.notes: list[str] = []
+        self.guesses: list[Condition] = []  # those that may admit an invalid input
+        self.fields: set[Field] = set()  # kept to what the samples show
+
+    def complete(self, text: str) -> None:
+        """`text` is the statement."""
+        for field in self.names.uses:
+            declaration = f"{self.names.of[field]} in "
+            is_declared = any(line.startswith(declaration) for line in (*self.lines, *self.given))
+            if field in self.names.strings and not is_declared:
+                self._alphabet(field, text)
+        for _ in range(_MOST_STEPS):
+            error = self.trial.error([*self.lines, *self.given])
+            if isinstance(error, TooLarge):
+                self._limit_size()
+            if not isinstance(error, Unbounded) or not self._bound(error):
+                return
+
+    def _add(self, lines: list[str], reason: str) -> str:
+        self.lines += lines
+        self.notes.append(f"{'; '.join(lines)}, {reason}")
+        return self.notes[-1]
+
+    def _alphabet(self, field: Field, text: str) -> None:
+        name = self.names.of[field]
+        if not (tokens := sorted(set(self.evidence.tokens.get(name, ())))):
+            return
+
+        def is_quoted(word: str) -> bool:
+            return bool(re.search(rf"""[`'"«$]{re.escape(word)}[`'"»$]""", text))
+
+        letters = "".join(sorted(set("".join(tokens))))
+        are_words = all(token.isalpha() and is_quoted(token) for token in tokens)
+        if are_words and max(map(len, tokens)) > 1 and not re.search(r"(?i)\bconsist", text):
+            line = f"{name} in {{{', '.join(tokens)}}}"
+        else:
+            line = f"{name} in [{alphabet(letters)}]"
+        note = self._add([line], "as in the samples")
+        self.fields.add(field)
+        # Letters of several sorts, as in 12:30 or R2C5, are seldom free to come in any order.
+        if not (are_words or _ONE_SORT.fullmatch(letters) or all(map(is_quoted, letters))):
+            self.guesses.append(Condition(note, (name,)))
+
+    def _bound(self, error: Unbounded) -> bool:
+        field = next((f for f, name in self.names.of.items() if name == error.name), None)
+        if not field or not (ends := self.evidence.range(field)):
+            return False
+        term = self.evidence.term(field)
+        line = " <= ".join([ends[0]] * error.below + [term] + [ends[1]] * error.above)
+        if line in self.lines:
+            return False
+        is_open = not any(re.search(rf"\b{error.name}\b", known) for known in self.lines)
+        self._add([line, *(self._evident(field) if is_open else ())], "as in the samples")
+        self.fields.add(field)
+        return True
+
+    def _evident(self, field: Field) -> list[str]:
+        """What the samples show of a number that the statement says nothing about."""
+        names, evidence = self.names, self.evidence
+        name, use = names.of[field], names.uses[field]
+        earlier = list(names.uses)[: list(names.uses).index(field)]
+        if not use.counts:
+            beside = [names.of[f] for f in earlier[-1:] if not names.is_list(f)]
+            return evidence.first_true(*(f"{name} <= {other}" for other in beside))
+        sizes = [size for size in self.trial.counts() if size in map(names.of.get, earlier)]
+        cases = {repeat.times for repeat in use.around if repeat.cases}
+        found = evidence.first_true(*(f"{name} <= {size}" for size in sizes if size not in cases))
+        if not field.size and earlier and names.uses[earlier[-1]].around == use.around:
+            left, count = names.of[earlier[-1]], names.count(use.counts[-1])
+            trees = [f"tree({count[:-2]}, {left}, {name})"] if count.endswith("-1") else []
+            if tree := evidence.first_true(*trees):
+                return found + tree
+            found += evidence.first_true(*(f"{left} {sign} {name}" for sign in ("<", "<=", "!=")))
+        if len(evidence.tokens[name]) < 4:  # too few to show anything
+            return found
+        distinct = evidence.first_true(f"permutation({name})", f"distinct({name})")
+        return found + distinct + (evidence.keeping("order", [field]) or [])
+
+    def _limit_size(self) -> None:
+        """Smaller inputs are valid if larger ones are, so this is no guess."""
+        counts, inner, terms = self.trial.counts(), [], []
+        for field, use in self.names.uses.items():
+            if self.names.of[field] in counts or field in self.names.strings:
+                terms.append(term := self.evidence.term(field))
+                inner += [f"total({term})"] if use.around else []
+        for cap in _CAPS:
+            for bounded in filter(None, (inner, inner + terms)):
+                lines = [f"{term} <= {cap}" for term in bounded]
+                if not self.trial.error([*self.lines, *self.given, *lines]):
+                    self._add(lines, "or an input could be too large")
+                    return

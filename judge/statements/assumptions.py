@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from judge.language.solve.plan import TooLarge, Unbounded
 from judge.model.problem import Condition
 from judge.statements.evidence import Evidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
+from judge.statements.sample_fit import SampleTrial
 
 _MOST_STEPS = 16
 _CAPS = ("10^6", "2*10^5", "2000", "200", "30")
@@ -46,7 +48,7 @@ class Assumptions:
 
     def _alphabet(self, field: Field, text: str) -> None:
         name = self.names.of[field]
-        if not (tokens := sorted(set(self.evidence.tokens.get(name, ())))):
+        if not (tokens := sorted(set(self.trial.tokens.get(name, ())))):
             return
 
         def is_quoted(word: str) -> bool:
@@ -69,13 +71,27 @@ class Assumptions:
         if not field or not (ends := self.evidence.range(field)):
             return False
         term = self.evidence.term(field)
-        line = " <= ".join([ends[0]] * error.below + [term] + [ends[1]] * error.above)
+        is_stated = has_bound([*self.lines, *self.given], error.name, "lower")
+        below = error.below or not is_stated
+        line = " <= ".join([ends[0]] * below + [term] + [ends[1]] * error.above)
         if line in self.lines:
             return False
-        is_open = not any(re.search(rf"\b{error.name}\b", known) for known in self.lines)
-        self._add([line, *(self._evident(field) if is_open else ())], "as in the samples")
+        if field in self.names.strings:
+            lengths = (f"{term} == {size}" for size in self._numbers_before(field)[::-1])
+            lines = self.evidence.first_true(*lengths) or [line]
+        else:
+            lines = [line, *(() if is_stated or not error.above else self._evident(field))]
+        self._add([line] if set(lines) <= set(self.lines) else lines, "as in the samples")
         self.fields.add(field)
         return True
+
+    def _numbers_before(self, field: Field) -> list[str]:
+        """The last few single numbers that come before it, but for the number of cases."""
+        names = self.names
+        cases = {repeat.times for repeat in names.uses[field].around if repeat.cases}
+        earlier = takewhile(field.__ne__, names.uses)
+        single = (f for f in earlier if not names.is_list(f) and f not in names.strings)
+        return [names.of[f] for f in single if names.of[f] not in cases][-4:]
 
     def _evident(self, field: Field) -> list[str]:
         """What the samples show of a number that the statement says nothing about."""
@@ -85,16 +101,16 @@ class Assumptions:
         if not use.counts:
             beside = [names.of[f] for f in earlier[-1:] if not names.is_list(f)]
             return evidence.first_true(*(f"{name} <= {other}" for other in beside))
-        sizes = [size for size in self.trial.counts() if size in map(names.of.get, earlier)]
-        cases = {repeat.times for repeat in use.around if repeat.cases}
-        found = evidence.first_true(*(f"{name} <= {size}" for size in sizes if size not in cases))
+        sizes = [size for size in self._numbers_before(field) if size in self.trial.counts()]
+        is_index = all(token.isdecimal() for token in self.trial.tokens[name])
+        found = evidence.first_true(*(f"{name} <= {size}" for size in sizes if is_index))
         if not field.size and earlier and names.uses[earlier[-1]].around == use.around:
             left, count = names.of[earlier[-1]], names.count(use.counts[-1])
             trees = [f"tree({count[:-2]}, {left}, {name})"] if count.endswith("-1") else []
             if tree := evidence.first_true(*trees):
                 return found + tree
             found += evidence.first_true(*(f"{left} {sign} {name}" for sign in ("<", "<=", "!=")))
-        if len(evidence.tokens[name]) < 4:  # too few to show anything
+        if len(self.trial.tokens[name]) < 4:  # too few to show anything
             return found
         distinct = evidence.first_true(f"permutation({name})", f"distinct({name})")
         return found + distinct + (evidence.keeping("order", [field]) or [])
@@ -112,3 +128,32 @@ class Assumptions:
                 if not self.trial.error([*self.lines, *self.given, *lines]):
                     self._add(lines, "or an input could be too large")
                     return
+
+
+def has_bound(lines: Sequence[str], name: str, side: str) -> bool:
+    """Whether a line compares the name, as a whole operand, with something on that side."""
+    operand = rf"(?:len\(|abs\()?\b{name}\)?"
+    before, after = ("<=?", ">=?") if side == "lower" else (">=?", "<=?")
+    pattern = re.compile(
+        rf"(?:{before}|==) (?:[^<>=]*, )?{operand}(?:$|,| [<>=])"
+        rf"|(?:^|, |[<>=] ){operand}(?:, [^<>=]*)? (?:{after}|==) "
+        rf"|abs\({name}\)|^{name} in \{{|^(?:permutation|tree)\((?:.+, )?{name}\b"
+    )
+    if side == "lower":  # being above a, as in `1 <= a <= n`, says little of how small n may be
+        lines = [line for line in lines if not line.endswith(f"<= {name}") or line.count("<") < 2]
+    return any(map(pattern.search, lines))
+
+
+def like_sample(trial: SampleTrial) -> list[str]:
+    """Constraints for a format that has nothing but the shape of one sample."""
+    trial.names.strings |= {
+        field
+        for field, name in trial.names.of.items()
+        if not all(re.fullmatch(r"0|-?[1-9]\d{0,17}", token) for token in trial.tokens[name])
+    }
+    lines = [
+        f"{name} in [{alphabet(''.join(sorted(''.join(trial.tokens[name]))))}]"
+        for field, name in trial.names.of.items()
+        if field in trial.names.strings
+    ]
+    return lines + Evidence(trial, lines).within(trial.names.uses)

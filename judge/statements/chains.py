@@ -31,6 +31,9 @@ def runs_as_names(formula: str) -> str:
 def chains(formula: str) -> list[Comparisons]:
     """The comma in `1 <= n, m <= 9` is within a chain; that in `1 <= n <= 9, 1 <= m` is not."""
     found: list[Comparisons] = []
+    formula = re.sub(
+        r"^\{([^{}]*(?:\{[^{}]*\}[^{}]*)*[<=][^{}]*)\}", r"\1", formula
+    )  # once coloured
     pieces = tex.split(runs_as_names(formula), r"[,;]| and ")
     for separator, piece in zip([";", *pieces[1::2]], pieces[::2]):
         parts = tex.split(piece, tex.RELATION)

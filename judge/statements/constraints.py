@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.model.problem import Condition
 from judge.statements import graphs, keeps, tex, unread
-from judge.statements.assumptions import Assumptions
+from judge.statements.assumptions import Assumptions, has_bound
 from judge.statements.evidence import Evidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
@@ -18,6 +18,7 @@ from judge.statements.vocabulary import CONDITIONS, GROUP, PROMISE, shown
 
 _STRING = re.compile(
     rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})|(?P<binary>{GROUP}) in (?:an? |the )?binary"
+    rf"|binary (?:number|integer) (?P<bits>{GROUP})"
     r"|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
     rf"|(?P<before>{GROUP})"
     r" (?:(?:is|are) (?:an? |all )?(?:[\w-]+ ){0,2}(?:strings?|letters?)|consists?)\b"
@@ -28,6 +29,12 @@ _EARLIER_PARENT = re.compile(r"[01] <= \w+ (?:< \(i\+1\)|<= \(i\+1\)-1|<= i-1|<=
 _QUOTED_LETTER = re.compile(r"""`['"]?([!-~])['"]?`|['"«]([!-~])['"»]|\$([01])\$(?!-)""")
 _RESTATED = re.compile(r"[,;]? \(?(?:i\. ?e\.|that is|in other words|formally)[,:]? (?=.*\$)")
 _BOTH = re.compile(r"\band\b")
+_EXISTS = re.compile(
+    r"(?i)it(?: is|'s) guaranteed,? that (?:(?:the|an?|at least one) (?:answer|solution) (?:always )?"
+    r"exists|there is (?:always )?(?:an?|at least one) \w+(?: that satisfies the conditions)?)\W*"
+)
+_ALPHABET = re.compile(r"(\w+) in \[(.*)\]")
+_ABOUT_CLOCK = re.compile(r"(?i)hh\W{1,3}mm|two digits|leading zero")
 _ADJECTIVES = ("sign", "distinct", "unlike", "order", "permutation")
 
 
@@ -61,11 +68,15 @@ class Gathering:
         self.sentences = [*self.format, *self._read(self.section["constraints"])]
         self.sentences += self._read(filter(unread.is_promise, elsewhere))
         restated = (_RESTATED.split(s.text)[1:] for s in self.sentences if not s.brings_names)
+        for sentence in self.sentences:
+            if "binary" not in sentence.text:  # "a binary string of digits" has the narrower
+                sentence.facts = _with_alphabets_joined(sentence.facts)
         self.restatements = self._read(part.rstrip(".)") for parts in restated for part in parts)
 
     def result(self) -> Gathered:
         names, assumptions = self.names, self.assumptions
         spelled = [f"len({names.of[f]}) == {names.count(f.length)}" for f in names.uses if f.length]
+        spelled += [line for field in names.uses if field.joint == ":" for line in _clock(field)]
         whole = [s for s in self.restatements if not s.unknown and not s.failed]
         stated = [fact for sentence in self.sentences + whole for fact in self._trusted(sentence)]
         self._keep(
@@ -76,8 +87,14 @@ class Gathering:
             self._borrow()
             assumptions.complete(" ".join(s for part in self.section.values() for s in part))
         self._require_counts_above_zero()
-        missed = [s for s in self.sentences if not self._understood(s, of_graph)]
-        listed = [keeps.condition(s, self.evidence, assumptions.fields) for s in missed]
+        listed = []
+        for sentence in self.sentences:
+            if not self._understood(sentence, of_graph):
+                meant = keeps.properties(sentence, self.evidence)
+                if not self._adopt(meant, sentence.text):
+                    listed.append(
+                        keeps.condition(sentence, self.evidence, meant, assumptions.fields)
+                    )
         listed += self._legend_conditions()
         return Gathered(
             _without_repeats(self.lines),
@@ -93,8 +110,22 @@ class Gathering:
         is_listed = len(self.section["constraints"]) > 1 and not self.told
         for text, named in unread.legend_claims(self.section["legend"], self.kinds):
             condition = keeps.of_legend(text, named, self.evidence)
-            if condition and (not is_listed or (condition.keeps and "given" in text.lower())):
+            if not condition or (is_listed and not (condition.keeps and unread.gives(text))):
+                continue
+            if not (unread.gives(text) and self._adopt(condition.keeps.splitlines(), text)):
                 yield condition
+
+    def _adopt(self, lines: list[str], text: str) -> bool:
+        """Takes constraints that keep a sentence however it is read, unless they ask far more."""
+        new = [line for line in lines if line not in self.lines]
+        if not lines or sum(line.startswith("distinct") for line in lines) > 1:
+            return False
+        if new:
+            if self.trial.error([*self.lines, *self.given, *new]):
+                return False
+            self.lines += new
+            self.assumptions.notes.append(f"{'; '.join(new)}, from: {shown(text)}")
+        return True
 
     def _find_strings(self) -> None:
         names = self.names
@@ -103,7 +134,7 @@ class Gathering:
             for found in _STRING.finditer(text):
                 bases = {base for base, _ in re.findall(tex.NAME, found[found.lastgroup or 0])}
                 for field in (field for field in names.uses if field.base in bases):
-                    tokens = self.evidence.tokens.get(names.of[field], ())
+                    tokens = self.trial.tokens.get(names.of[field], ())
                     is_number = any(re.fullmatch(r"-\d+", token) for token in tokens) or re.search(
                         rf"(?:integers?|numbers)(?: each)? (?:{GROUP} )?\(?\$[^$]*\b{field.base}\b",
                         text,
@@ -175,10 +206,10 @@ class Gathering:
         if any(map(_EARLIER_PARENT.fullmatch, self.lines)) and not trees:
             self.kinds.add("tree")
             kept |= {(sentence, kind) for sentence, kind in said if kind == "tree"}
-        if trees and "tree" not in self.kinds:
-            if tree := self.evidence.first_true(trees[0].call("tree")):
-                text = f"the lines of {' '.join(trees[0].ends)} may have to form a tree"
-                self.assumptions.guesses.append(Condition(text, keeps=tree[0]))
+        calls = [edges.call("tree") for edges in trees[:1] if "tree" not in self.kinds]
+        for tree in self.evidence.first_true(*calls):
+            text = f"the lines of {' '.join(trees[0].ends)} may have to form a tree"
+            self.assumptions.guesses.append(Condition(text, keeps=tree))
         return kept
 
     def _add_graph(self, edges: graphs.Edges, kind: str, kinds: set[str], text: str) -> bool:
@@ -195,7 +226,11 @@ class Gathering:
         """The language lets a count be 0. A statement that gives no lower bound may not."""
         for field, name in self.names.of.items():
             is_count = name in self.trial.counts()
-            if is_count and self._has_bound(name, "upper") and not self._has_bound(name, "lower"):
+            if (
+                is_count
+                and has_bound(self.lines, name, "upper")
+                and not has_bound(self.lines, name, "lower")
+            ):
                 self._keep([Fact(f"1 <= {name}")])
                 if (ends := self.evidence.range(field)) and int(ends[0]) > 1:
                     text = f"1 <= {name}, as no lower bound was found"
@@ -203,29 +238,14 @@ class Gathering:
                         Condition(text, (name,), f"{ends[0]} <= {name}")
                     )
 
-    def _has_bound(self, name: str, side: str) -> bool:
-        """Whether a line compares the name, as a whole operand, with something on that side."""
-        operand = rf"(?:len\(|abs\()?\b{name}\)?"
-        before, after = ("<=?", ">=?") if side == "lower" else (">=?", "<=?")
-        pattern = re.compile(
-            rf"(?:{before}|==) (?:[^<>=]*, )?{operand}(?:$|,| [<>=])"
-            rf"|(?:^|, |[<>=] ){operand}(?:, [^<>=]*)? (?:{after}|==) "
-            rf"|abs\({name}\)|^{name} in \{{|^(?:permutation|tree)\((?:.+, )?{name}\b"
-        )
-        # Being above another name, as n is in `1 <= a <= n`, says little of how small n may be.
-        lines = [
-            line for line in self.lines if not line.endswith(f"<= {name}") or line.count("<") < 2
-        ]
-        return any(map(pattern.search, lines if side == "lower" else self.lines))
-
     def _lacking(self) -> set[str]:
         lacking = set()
         for field, name in self.names.of.items():
             if field in self.names.strings:
                 begun = any(line.startswith(f"{name} in ") for line in self.lines)
             else:
-                begun = self._has_bound(name, "lower")
-            if not (begun and self._has_bound(name, "upper")):
+                begun = has_bound(self.lines, name, "lower")
+            if not (begun and has_bound(self.lines, name, "upper")):
                 lacking.add(name)
         return lacking
 
@@ -246,7 +266,10 @@ class Gathering:
             if not _SUBTASK.search(sentence.text) and self._keep(facts):
                 note = f"{'; '.join(self.lines[known:])}, from: {shown(sentence.text)}"
                 self.assumptions.notes.append(note)
-                if sentence not in self.sentences and any(f.kind != "alphabet" for f in facts):
+                is_sure = sentence in self.sentences or re.search(
+                    r"(?i)given|\bha(?:s|ve)\b", sentence.text
+                )
+                if not is_sure and any(fact.kind != "alphabet" for fact in facts):
                     bounded = [f for f, name in self.names.of.items() if name in lacking]
                     within = "\n".join(self.evidence.within(bounded))
                     self.assumptions.guesses.append(Condition(note, keeps=within))
@@ -261,7 +284,7 @@ class Gathering:
         for kind, start in (("constraints", 0), ("input", field.sentence), ("legend", 0)):
             quoting = list(filter(_QUOTED_LETTER.search, self.section[kind][start:]))
             letters = "".join(map("".join, _QUOTED_LETTER.findall(" ".join(quoting))))
-            seen = "".join(self.evidence.tokens.get(name, letters))
+            seen = "".join(self.trial.tokens.get(name, letters))
             # A quoted letter that no sample has may belong to another string, or to the output.
             is_own = kind != "legend" and len(self.names.strings) == 1
             letters = "".join(letter for letter in letters if is_own or letter in seen)
@@ -270,11 +293,34 @@ class Gathering:
                     self.assumptions.notes.append(f"{self.lines[-1]}, the letters that are quoted")
                     return
 
+    def _is_aside(self, fact: Fact, text: str) -> bool:
+        """Whether words were taken for a rule that only explain: the samples show it is none."""
+        if fact.kind not in ("alphabet", "permutation", "order") or PROMISE.search(text):
+            return False
+        is_letter = re.fullmatch(r"\w+ in \[(?:\\?.){1,2}\]", fact.line)
+        is_gloss = fact.kind != "alphabet" and re.search(r"[—–]|describe", text)
+        return bool(is_letter or is_gloss) and not self.evidence.first_true(fact.line)
+
+    def _is_one_number(self) -> bool:
+        """With no more than that, "an answer exists" says that it does for the whole range."""
+        fields = [f for f, name in self.names.of.items() if name not in self.trial.counts()]
+        is_plain = not self.names.strings and not any(map(self.names.is_list, self.names.uses))
+        return is_plain and len(fields) == 1
+
     def _understood(
         self, sentence: ScannedSentence, of_graph: set[tuple[ScannedSentence | None, str]]
     ) -> bool:
         text, names = sentence.text, self.names
-        is_kept = [f.line in self.lines or (sentence, f.kind) in of_graph for f in sentence.facts]
+        is_kept = [
+            fact.line in self.lines
+            or (sentence, fact.kind) in of_graph
+            or self._is_aside(fact, text)
+            for fact in sentence.facts
+        ]
+        if any(field.joint == ":" for field in names.uses) and _ABOUT_CLOCK.search(text):
+            return not PROMISE.search(text) and not re.search(r"\b12\b", text)
+        if _EXISTS.fullmatch(text) and sentence not in self.format and self._is_one_number():
+            return True
         if unread.is_harmless(text) and (not sentence.brings_names or not sentence.facts):
             return True
         if restated := _RESTATED.search(text):
@@ -322,3 +368,21 @@ def _without_repeats(lines: list[str]) -> list[str]:
         return any(re.match(pattern, other) for other in lines)
 
     return [line for line in lines if not repeated(line)]
+
+
+def _clock(hours: Field) -> list[str]:
+    hh, mm = f"hh{hours.sub}", f"mm{hours.sub}"
+    return [f"padded({hh}, {mm}, 2)", f"0 <= {hh} <= 23", f"0 <= {mm} <= 59"]
+
+
+def _with_alphabets_joined(facts: list[Fact]) -> list[Fact]:
+    """A sentence may give the letters one at a time, each with its meaning."""
+    letters: dict[str, list[str]] = {}
+    for fact in facts:
+        if found := _ALPHABET.fullmatch(fact.line):
+            letters.setdefault(found[1], []).append(found[2])
+    joined = [
+        Fact(f"{name} in [{''.join(dict.fromkeys(parts))}]", "alphabet")
+        for name, parts in letters.items()
+    ]
+    return [fact for fact in facts if not _ALPHABET.fullmatch(fact.line)] + joined

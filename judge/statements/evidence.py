@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from judge.statements import graphs
 from judge.statements.input_format import Field
@@ -17,10 +16,6 @@ class Evidence:
         """`lines` are the constraints so far, and may grow."""
         self.trial, self.names, self.lines = trial, trial.names, lines
 
-    @cached_property
-    def tokens(self) -> dict[str, list[str]]:
-        return self.trial.tokens()
-
     @property
     def edges(self) -> list[graphs.Edges]:
         return graphs.edge_lists(self.names, self.lines)
@@ -28,7 +23,8 @@ class Evidence:
     def places(self, name: str) -> int:
         """The most digits after the point; 0 unless the values are decimals."""
         found = [
-            re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.(\d+))?", t) for t in self.tokens.get(name, ())
+            re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.(\d+))?", t)
+            for t in self.trial.tokens.get(name, ())
         ]
         return max((len(f[1] or "") for f in found if f), default=0) if all(found) else 0
 
@@ -38,7 +34,7 @@ class Evidence:
         return f"len({name})" if field in self.names.strings else name
 
     def range(self, field: Field) -> tuple[str, str] | None:
-        tokens = self.tokens.get(self.names.of[field], [])
+        tokens = self.trial.tokens.get(self.names.of[field], [])
         if field in self.names.strings:
             tokens = [str(len(token)) for token in tokens]
         if not tokens or not all(re.fullmatch(r"-?\d{1,100}(?:\.\d+)?", t) for t in tokens):
@@ -64,7 +60,8 @@ class Evidence:
         if kind in ("tree", "connected", "simple", "acyclic"):
             return self._of_graph(kind, lists)
         if kind == "distinct":
-            return self._distinct(lists) or None
+            is_grid = any(len(names.uses[field].counts) > 1 for field in lists)
+            return ([] if is_grid else lines) if (lines := self._distinct(lists)) else None
         if kind == "shape":
             return [] if lists else None
         strings = [field for field in fields if field in names.strings]
@@ -93,7 +90,7 @@ class Evidence:
                 *(f"distinct({', '.join(columns[:n])})" for n in (2, 9))
             )
         for edges in self.edges if found else ():
-            found += self.first_true(edges.call("graph"))
+            found += self.first_true(edges.call("graph"), edges.call("digraph"))
         return found
 
     def _of_graph(self, kind: str, lists: Sequence[Field]) -> list[str] | None:

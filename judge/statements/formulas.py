@@ -58,6 +58,8 @@ class Translator:
                 Comparisons([ends[:1], tiers[0], ends[-1:]], ["<=", "<="])
             ):
                 return []
+        if relations == ["="] and (signed := re.fullmatch(r"(?:\\pm|±) ?(\d+)", tiers[1][0])):
+            return self._membership(", ".join(tiers[0]), f"-{signed[1]},{signed[1]}")
         if relations == ["∈"] or (relations == ["="] and len(tiers[1]) > 1 == len(tiers[0])):
             return self._membership(", ".join(tiers[0]), ",".join(tiers[1]))
         is_tuple = relations == ["="] and re.fullmatch(rf"\({tex.NAME}\)", tiers[1][0])
@@ -103,6 +105,7 @@ class Translator:
                 if len(starts) > 1 or re.search(r"\b[ij]\b", sub):
                     raise Untranslatable
                 sub = sub and tex.shifted(sub, 1 - int(starts[0]))
+            sub = ",".join(sub) if re.fullmatch("[ij]{2}", sub) else sub
             indexes = f"_{{{self._renamed(sub)}}}" if sub else ""
             return self.names.of[fields[0]] + indexes
 
@@ -306,7 +309,7 @@ class Translator:
         if len(sides[0]) != len(sides[1]):
             raise Untranslatable
         if left.replace(" ", "") != right.replace(" ", "") and all(
-            re.fullmatch(r"\w+'*_\{[a-z]\}", a) and a[:-2] == b[:-2] for a, b in zip(*sides)
+            re.fullmatch(r"\w+'*_\{[i-l]\}", a) and a[:-2] == b[:-2] for a, b in zip(*sides)
         ):
             fields = self.mentioned(left)
             if fields != self.mentioned(right):

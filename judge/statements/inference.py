@@ -1,7 +1,7 @@
 """Formats that the samples settle: with the statement's names, or with none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, islice, takewhile
 
 from judge.inputs.layout.outline import Outline, OwnCount, Part, StatedCount, rows_of
@@ -37,7 +37,7 @@ def inferred_formats(sentences: Sequence[str], samples: Sequence[str]) -> Iterat
     for outline in found[:1]:  # the names are trusted as far as they agree with it
         lists = [is_list for part in outline.parts for is_list in _lists(part)]
         agreeing = takewhile(lambda pair: pair[0][1] == pair[1], zip(mentions, lists))
-        yield _format(outline, [field for (field, _), _ in agreeing])
+        yield _format(outline, [field for (field, _), _ in agreeing], {f.base for f, _ in mentions})
 
 
 def shape_of(sample: str) -> InputFormat:
@@ -89,20 +89,21 @@ def _lists(part: Part) -> list[bool]:
     return [is_repeated] * singles + [True]
 
 
-def _named(outline: Outline, given: list[Field]) -> list[list[Field]]:
+def _named(outline: Outline, given: list[Field], taken: Collection[str]) -> list[list[Field]]:
     """The fields of each part: the given ones in order, and then made-up ones."""
     lists = [is_list for part in outline.parts for is_list in _lists(part)]
     fields = given[: len(lists)]
     for at in range(len(fields), len(lists)):
         letters = "t" if outline.cases and at == 0 else "abcdefgh" if lists[at] else "nmkqxyzw"
         spare = (letter + suffix for suffix in ("", *"abcdefgh") for letter in letters)
-        fields.append(Field(next(n for n in spare if n not in {f.base for f in fields})))
+        fields.append(Field(next(n for n in spare if n not in {*taken, *(f.base for f in fields)})))
     waiting = iter(fields)
     return [[next(waiting) for _ in _lists(part)] for part in outline.parts]
 
 
-def _format(outline: Outline, given: list[Field]) -> InputFormat:
-    named = _named(outline, given)
+def _format(outline: Outline, given: list[Field], taken: Collection[str] = ()) -> InputFormat:
+    """A made-up name is none of those that are `taken`, whose constraints it would get."""
+    named = _named(outline, given, taken)
 
     def formula(count: StatedCount) -> str:
         field = named[count.part][count.column]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 
@@ -16,6 +16,7 @@ class Field(NamedTuple):
     starts: tuple[str, ...] = ()  # the first value of each index, the outermost first
     text: bool = False  # it is said to be a string
     sentence: int = 0  # the one that brings it in
+    joint: str = " "  # what follows it on its line
 
     @property
     def spelled(self) -> Field:
@@ -94,3 +95,22 @@ def spaced_out(format: InputFormat) -> InputFormat:
         else part
         for part in format
     )
+
+
+def with_clocks(format: InputFormat, clocks: Sequence[Field]) -> InputFormat:
+    """With each of these fields as hours and minutes."""
+
+    def items(item: Field | str) -> tuple[Field | str, ...]:
+        if isinstance(item, str) or item not in clocks:
+            return (item,)
+        clock = Field("hh", str(clocks.index(item) or ""), sentence=item.sentence)
+        return clock._replace(joint=":"), clock._replace(base="mm")
+
+    def part(old: Part) -> Part:
+        if isinstance(old, Repeat):
+            return old._replace(body=with_clocks(old.body, clocks))
+        if isinstance(old, FieldLine):
+            return FieldLine(tuple(new for item in old.items for new in items(item)))
+        return old
+
+    return tuple(map(part, format))

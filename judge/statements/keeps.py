@@ -22,17 +22,23 @@ _RELATES = re.compile(
     r"(?i)\b(?:exist\w*|exactly|at least|first|last|same|equal\w*|once|twice|such|there|order\w*"
     r"|correct|valid|starts?|ends?|format|divisible|even|odd|every|any|possible|leading|each other"
     r"|sum|total|never|adjacent|consecutive|after|before|no(?! more| less)|not(?! exc| more| less)"
-    r"|doesn't(?! exc)|always|obtained|subsequence|point)\b"
+    r"|doesn't(?! exc)|always|obtained|subsequence|point|second|symbols|separated|travel)\b"
+)
+_MEASURES = re.compile(
+    r"(?i)exceed|(?:more|less) than|at most|between|from \S+ to|length|size|letter|character|digit"
+    r"|image|<"
 )
 _SMALL = 1000
 
 
-def condition(sentence: ScannedSentence, evidence: Evidence, assumed: set[Field]) -> Condition:
-    """The `assumed` fields stay within the samples."""
+def condition(
+    sentence: ScannedSentence, evidence: Evidence, meant: list[str], assumed: set[Field]
+) -> Condition:
+    """`meant` are its `properties`. The `assumed` fields stay within the samples."""
     mentioned = _mentioned(sentence)
     lines = (
         _small_enough(sentence, evidence, mentioned)
-        or _with_properties(sentence, evidence, mentioned)
+        or meant
         or _like_samples(sentence, evidence, assumed, mentioned)
     )
     is_formula = len(sentence.unknown) < 4 and not re.search(
@@ -84,6 +90,8 @@ def _small_enough(
         r"(?i)exist|at least|exactly|equal|>|\bthere\b", rest
     ):
         return []
+    if sentence.brings_names:
+        return []
     if _RESULT.search(text) and (_FITS.search(text) or min(limits, default=0) >= _SMALL):
         ranges = ((evidence.term(field), evidence.range(field)) for field in names.uses)
         return [
@@ -100,22 +108,28 @@ def _small_enough(
     return [f"{evidence.term(f)} <= {most}" for f in fields + (mentioned or list(names.uses))]
 
 
-def _with_properties(
-    sentence: ScannedSentence, evidence: Evidence, mentioned: list[Field]
-) -> list[str]:
-    """For a sentence that claims nothing but properties, of fields that it may not name."""
+def properties(sentence: ScannedSentence, evidence: Evidence) -> list[str]:
+    """What keeps a sentence that claims nothing but properties, of fields that it may not name."""
+    if any(fact.line and fact.line not in evidence.lines for fact in sentence.facts):
+        return []
     rest = unread.without_properties(sentence.rest)
     rest = re.sub(r"(?i)\b(?:order|valid|correct|same|no(?= +\w*\W*$))\b", "", rest)
     if (
         sentence.failed
         or unread.CLAIM.search(rest)
-        or re.search(r"(?i)\b(?:after|when|if)\b", rest)
+        or re.search(
+            r"(?i)\b(?:after|when|if|un\w+ed|adjacent|neighbo\w+|consecutive|sums?|each row)\b",
+            rest,
+        )
     ):
         return []
-    lists = [field for field in mentioned if evidence.names.is_list(field)]
+    brought = sentence.about if sentence.brings_names else []
+    lists = [field for field in brought + _mentioned(sentence) if evidence.names.is_list(field)]
     fields = lists or list(evidence.names.uses)
-    named = unread.properties(sentence.rest, ())
-    if "distinct" in named and re.search(r"(?i)letters|characters|digits", rest):
+    named = unread.properties(sentence.rest, ()) + [f.kind for f in sentence.facts if not f.line]
+    if "distinct" in named and re.search(
+        r"(?i)letters|characters|digits|lines|roads|pairs? \S+ of|attack", rest
+    ):
         return []
     found = [evidence.keeping(kind, fields) for kind in named]
     return [line for lines in found for line in lines or ()] if all(found) else []
@@ -129,6 +143,8 @@ def _like_samples(
     rest = PROMISE.sub("", sentence.rest)
     rest = re.sub(r"(?i)(?:first|last) (?:\w+ ){0,3}lines?|equals? (?:to )?(?=\W*\d)", "", rest)
     if not fields or sentence.failed or _RELATES.search(rest) or unread.properties(rest, ()):
+        return []
+    if not _MEASURES.search(sentence.text):
         return []
     if re.search(tex.RELATION, rest):
         return []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import add
 
 from judge.statements import tex
 from judge.statements.input_format import Field, FieldLine, Forms, InputFormat, Repeat, Use, uses
@@ -61,6 +62,8 @@ class Names:
         """Whether a subscript means each element, as i and `i,j` do, and 1, n and i+1 do not."""
         if not re.fullmatch(r"[a-z](?:,[a-z]){0,2}|[i-kx-z]{2,3}", sub):
             return False
+        if len(set(letters := sub.replace(",", ""))) < len(letters):  # a diagonal
+            return False
         values = {field.base for field in self.uses if not self.is_list(field) and not field.sub}
         return not values & (set(sub) - {"i", "j"})
 
@@ -92,7 +95,8 @@ class Names:
     def _lines(self, format: InputFormat) -> Iterator[str]:
         for part in format:
             if isinstance(part, FieldLine):
-                yield " ".join(map(self._item, part.items))
+                joints = (" " if isinstance(item, str) else item.joint for item in part.items)
+                yield "".join(map(add, map(self._item, part.items), joints))[:-1]
             elif isinstance(part, Forms):
                 yield " | ".join(self._lines(part.lines))
             else:

@@ -27,7 +27,7 @@ _MARKER = re.compile(
     rf" (?:(?:following|next|subsequent|more|other) )?(?:lines\b|rows\b|line(?=,| follow)))"
     rf"|\b(?:{_ORDINAL}|one|\d(?:st|nd|rd|th))(?: and (?:the )?(?:only|last))?(?: input)?"
     rf" (?:line\b|(?:one|of them|string)(?= {_VERB}))"
-    rf"|\b(?:input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second|the third) (?={_VERB})",
+    rf"|\b(?:(?<!lines of the )input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second|the third) (?={_VERB})",
     re.IGNORECASE,
 )
 _CASE_COUNT = re.compile(rf"(?i)(?:number|amount|count) (?:of )?(?:the |input )?{CASES}|\$ {CASES}")
@@ -77,8 +77,7 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
             elif passage is passages[-1] and (elsewhere := forms_in(legend, at)):
                 options.append((elsewhere,))
         if not options:
-            is_counted = not passage.times.isdecimal() or "each" in passage.text
-            waiting = passage.times if is_counted else ""
+            waiting = passage.times if not passage.times.isdecimal() else ""
             continue
         known += [use.field for use in uses(options[0])]
         if times and times != cases:
@@ -234,7 +233,7 @@ class _Fields:
 
     def _formula(self, formula: str, at: int) -> None:
         if re.search(tex.RELATION, formula):
-            for name in re.finditer(tex.NAME, formula):
+            for name in re.finditer(tex.NAME, re.sub(r"\\[A-Za-z]+|min|max", "", formula)):
                 self.bounded.setdefault(name[1], name[2] or "")
             return
         formula = re.sub(r"^\((.*)\)$", r"\1", formula)

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from judge.model.problem import Caveats, Condition
 from judge.statements import answers, tex, unread
+from judge.statements.assumptions import like_sample
 from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
 from judge.statements.inference import inferred_formats, shape_of
-from judge.statements.input_format import InputFormat, readings, spaced_out
+from judge.statements.input_format import Field, InputFormat, readings, spaced_out, with_clocks
 from judge.statements.names import Names, Untranslatable
 from judge.statements.prose import told_format
 from judge.statements.sample_fit import SampleTrial
@@ -26,6 +27,7 @@ _INFERRED = "the format is that of the samples"
 _COPIED = "no format fits all the samples, so inputs have the shape of the shortest"
 _FOREIGN = "the statement is not in English, so only its formulas were read"
 _UNTRIED = "no sample was found to try the format on"
+_CLOCK = re.compile(r"(?:[01]\d|2[0-3]):[0-5]\d")
 _EMPTY_LINE = re.compile(
     rf"(?i)(?:empty|blank) line (?:\w+ )?before (?:each|every) {CASES}"
     rf"|{CASES} (?:is|are) preceded by an? (?:empty|blank) line"
@@ -134,22 +136,22 @@ def _described(document: Statement, given: list[str]) -> _Described | None:
     found: list[_Described] = []
     tried: set[str] = set()
     for candidate in _candidates(document, samples):
-        is_last = candidate.source == "one sample"
-        if is_last and any(not each.gathered.obstacle for each in found):
-            break
-        if len(found) >= _MOST_GATHERINGS and not is_last:
-            continue
         with suppress(Untranslatable):
-            trial = SampleTrial(
-                Names(candidate.format), [min(samples, key=len)] if is_last else samples
-            )
-            if (trial.input in tried and not is_last) or not trial.fits():
+            trial = SampleTrial(Names(candidate.format), samples)
+            if trial.input in tried or not trial.fits():
                 continue
             tried.add(trial.input)
+            if clocks := [f for f, name in trial.names.of.items() if _are_clocks(f, trial, name)]:
+                candidate = candidate._replace(format=with_clocks(candidate.format, clocks))
+                trial = SampleTrial(Names(candidate.format), samples)
+                if not trial.fits():
+                    continue
             gathered = Gathering(document, trial, candidate.told, given).result()
             found.append(_Described(candidate, trial, gathered))
-            if not gathered.obstacle and (not gathered.assumed or len(found) == _MOST_GATHERINGS):
+            if not (gathered.obstacle or gathered.assumed) or len(found) == _MOST_GATHERINGS:
                 break
+    if samples and all(each.gathered.obstacle for each in found):
+        found += _from_one_sample(min(samples, key=len))
 
     def weakness(each: _Described) -> tuple[bool, float]:
         # Many shapes fit a few samples. Only bounds that fit too make one believable.
@@ -157,6 +159,18 @@ def _described(document: Statement, given: list[str]) -> _Described | None:
         return bool(each.gathered.obstacle), each.gathered.assumed + doubt
 
     return min(found, key=weakness, default=None)
+
+
+def _are_clocks(field: Field, trial: SampleTrial, name: str) -> bool:
+    tokens = trial.tokens[name]
+    return bool(tokens) and not field.size and all(map(_CLOCK.fullmatch, tokens))
+
+
+def _from_one_sample(sample: str) -> Iterator[_Described]:
+    candidate = _Candidate(shape_of(sample), False, "one sample")
+    trial = SampleTrial(Names(candidate.format), [sample])
+    if trial.fits() and not trial.error(lines := like_sample(trial)):
+        yield _Described(candidate, trial, Gathered(lines, [], ""))
 
 
 def _candidates(document: Statement, samples: list[str]) -> Iterator[_Candidate]:
@@ -177,8 +191,6 @@ def _candidates(document: Statement, samples: list[str]) -> Iterator[_Candidate]
     dense = [re.sub("\n+", "\n", sample) for sample in samples]
     inferred = islice(inferred_formats(named or section.sentences, dense), 5)
     yield from (_Candidate(each, not named, "samples") for each in variants(inferred))
-    if samples:
-        yield _Candidate(shape_of(min(samples, key=len)), False, "one sample")
 
 
 def _guesses(document: Statement, found: _Described) -> list[Condition]:
@@ -191,7 +203,7 @@ def _guesses(document: Statement, found: _Described) -> list[Condition]:
         guesses.append(Condition(_COPIED))
     elif found.candidate.source == "samples":
         # A count that the samples never vary may fit by chance, and so may one that equals another.
-        tokens, counts = trial.tokens(), trial.counts()
+        tokens, counts = trial.tokens, trial.counts()
         columns = [values for name in counts if len(set(values := tokens[name])) > 1]
         if len(columns) < len(counts) or any(list(tokens.values()).count(c) > 1 for c in columns):
             guesses.append(Condition(_INFERRED, tuple(counts)))

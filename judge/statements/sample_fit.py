@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from judge.language import Spec, compile_description
 from judge.language.algebra import TooComplex
@@ -78,12 +79,13 @@ class SampleTrial:
                 return f"{name} has no alphabet; add a constraint such as `{name} in [a-z]`"
         return str(self.error(lines) or "")
 
+    @cached_property
     def tokens(self) -> dict[str, list[str]]:
         """Each name's values in all the samples, as they are written."""
-        found: dict[str, list[str]] = {}
+        found: dict[str, list[str]] = {name: [] for name in self.names.of.values()}
         for table in self._tables([], self._free()):
-            for name, uses in table.format.names.items():
-                found.setdefault(name, []).extend(str(x) for v in uses for x in table.written(v))
+            for name, values in found.items():
+                values += (str(x) for v in table.format.names[name] for x in table.written(v))
         return found
 
     def case_starts(self) -> list[list[int]]:

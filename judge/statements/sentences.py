@@ -7,6 +7,11 @@ from judge.statements import tex
 _SENTENCE_PIECE = re.compile(
     r"\$[^$]*\$|`[^`]*`|\b(?:i\. ?e|e\. ?g)\.|['\"].['\"]|\.{2,}|[.!?] |[。()]"
 )
+# a_1, a_2, ..., a_n with each term perhaps a formula of its own
+_TERMS = re.compile(r"\$([A-Za-z]+)_\{[^{}$]*\}(?:(?:[ ,$]|\.\.\.){1,12}+\1_\{[^{}$]*\}){1,9}\$")
+# min, with its brackets and commas outside the formulas
+_CALL = re.compile(r"(?:min|max)\$ ?\(\$[^$]+\$, ?\$[^$]+\$\)")
+_ASIDES = re.compile(rf"(\([^()]*(?:{tex.RELATION})[^()]*\)), ?(?=[A-Za-z])")
 _UPPER_BOUND = re.compile(rf"{tex.NAME} ?<")
 
 
@@ -24,7 +29,9 @@ def sentences_of(line: str) -> list[str]:
 
 def _mended(sentence: str) -> str:
     """Joins formulas that were typeset in pieces, and parts those that hold a bracketed aside."""
-    pieces = re.split(r"\$([^$]*)\$", sentence.replace("’", "'"))
+    sentence = _TERMS.sub(_as_run, sentence.replace("’", "'"))
+    sentence = _CALL.sub(lambda call: f"{call[0].replace('$', '')}$", sentence)
+    pieces = re.split(r"\$([^$]*)\$", sentence)
     out = pieces[:1]
     for formula, after in zip(pieces[1::2], pieces[2::2]):
         if len(out) > 1 and (whole := _joined(out[-2], tex.plain(out[-1]), formula)):
@@ -32,6 +39,10 @@ def _mended(sentence: str) -> str:
         else:
             out += [formula, after]
     return "".join(_with_aside(piece) if at % 2 else piece for at, piece in enumerate(out))
+
+
+def _as_run(terms: re.Match[str]) -> str:
+    return f"${terms[0].replace('$', '')}$" if "..." in terms[0] else terms[0]
 
 
 def _joined(left: str, gap: str, right: str) -> str | None:
@@ -51,6 +62,8 @@ def _joined(left: str, gap: str, right: str) -> str | None:
 def _with_aside(formula: str) -> str:
     if re.fullmatch(r"`[^`]*`", formula):
         return formula
+    if re.match(rf"{tex.NAME} ?\(", formula) and (aside := _ASIDES.search(formula)):
+        return f"{_with_aside(formula[: aside.end(1)])}, {_with_aside(formula[aside.end() :])}"
     trail = re.search(r"[,.;]?$", formula.replace("...", "___"))
     end = trail[0] if trail else ""
     body = formula[: len(formula) - len(end)].strip()

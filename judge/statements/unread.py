@@ -14,10 +14,10 @@ from judge.statements.vocabulary import CASES, FORMULA, LETTERS, PROMISE
 
 # The words for each property that an input may have, and the kinds of constraint that give it.
 PROPERTIES = {
-    "tree": (r"trees?|parents?|boss|ancestors?|superior|supervisor|manager", ("tree",)),
+    "tree": (r"trees?|parents?|(?:boss|ancestor|superior|supervisor|manager)(?= of)", ("tree",)),
     "permutation": (r"permutations?|rearrang\w+", ("permutation",)),
     "distinct": (
-        r"distinct|different|unique|no two|coincide|(?:at most|exactly|only) once|the set",
+        r"distinct|different|unique|no two|coincide|(?:at most|exactly|only) once",
         ("distinct", "permutation", "tree", "simple"),
     ),
     "order": (r"sorted|(?:in|de)creasing|(?:a|de)scending|chronological\w*", ("order",)),
@@ -26,7 +26,7 @@ PROPERTIES = {
         ("connected", "tree"),
     ),
     "simple": (
-        r"simple(?! path| cycle)|(?:self-?)?loops?|itself|(?:at most|more than) one|same pair"
+        r"simple(?=,? (?:\w+ ){0,2}graph)|(?:self-?)?loops?|itself|(?:at most|more than) one|same pair"
         r"|multiple (?:edge|road)s|two different",
         ("simple", "tree"),
     ),
@@ -38,7 +38,7 @@ PROPERTIES = {
     "palindrome": (r"palindrom\w+", ("palindrome",)),
     "shape": (
         r"(?:binary|full|complete) trees?|forest|cactus|bipartite|planar|strongly|convex|polygon"
-        r"|collinear|symmetric|\S*clockwise|all but (?:one|two)"
+        r"|collinear|symmetric|clockwise order(?!, st)|all but (?:one|two)"
         r"|(?:not|never|\w+n't) (?:\w+ )?(?:intersect|overlap|touch|cross)\w*",
         (),
     ),
@@ -49,7 +49,7 @@ _PROPERTIES = {kind: re.compile(rf"(?i)\b(?:{cue})\b") for kind, (cue, _) in PRO
 CLAIM = re.compile(
     r"(?i)\b(?:no|not|never|none|neither|nor|\w+n't|cannot|except|unless|without|must|at least"
     r"|at most|exactly|once|twice|exceed\w*|than|exist\w*|always|already|same|adds? up|sums?|being"
-    r"|(?<!any )(?<!arbitrary )(?<!in )(?<!random )order(?:ed)?|divisible|coprime|powers? of"
+    r"|divisible|coprime|powers? of"
     r"|multiples? of|divisors?|correct|valid|consistent|leading|differs?|repeat\w*|encoded)\b"
 )
 # Words that make one when they are said of the values themselves, and not of what they stand for.
@@ -59,7 +59,7 @@ _ATTRIBUTE = re.compile(
 )
 _GLOSS = re.compile(
     r"[—–]| - |\b(?:where|denot\w+|represent\w*|mean(?:s|ing)|indicat\w+|describ\w+|specif\w+"
-    r"|defin\w+|correspond\w*|(?:which|that) (?:is|are) the)\b|(?<=[$)]),? (?=the |if )"
+    r"|defin\w+|correspond\w*|here|(?:which|that) (?:is|are) the)\b|(?<=[$)]),? (?=the |if )"
 )
 _EXPLAINS = re.compile(
     r"(?i)\b(?:describ|descript|denot|represent|mean|indicat|correspond|format|follow|specif"
@@ -71,31 +71,48 @@ _EXPLAINS = re.compile(
 )
 _EMPTY = re.compile(r"(?i)integer|constraint|format|numbered|indexed|guaranteed\W*$|not ")
 _LITERAL = re.compile(r"""['"«]?`['"]?([!-~])['"]?`['"»]?|['"«]([!-~])['"»]""")
-_PLACED = re.compile(r"(?i)\b(?:first|last|start\w*|end\w*|only|one|single|diagonal|border\w*)\b")
+_FORM = re.compile(r"""\W{0,3}(?:\d|[-+?]|`\w+`)[$`" ]+(?:[—–:(]|\$?[a-z]\b)""")
+_QUANTITY = re.compile(
+    r"(?i)exactly|at least|at most|exist|always|must|never|once|no two|only when"
+)
+# "The cells are empty" may be a promise in any words. "The edges are directed" is none.
+_PREDICATE = re.compile(
+    r"(?i)\b(?:is|are|be) (?!(?:in)?dependent|(?:un|bi)?direct|one-way|two-way|given|listed|writ)"
+    r"(?:\S+ ){0,3}\S+$|^(?:all|each|every|any)\b.*\b(?:ha(?:s|ve)|lies?|belongs?|contains?)\b"
+)
+_PLACED = re.compile(
+    r"(?i)\b(?:(?:first|last)(?! line)|starts|ends|one|single|diagonal|border\w*)\b"
+)
 
 _ADVICE = (
     r"%lld|%I64d|(?:32|64)\$?-bit|fast(?:er)? (?:input|i/?o)|\bhacks?\b|(?:easy|hard) version"
     r"|^(?:the )?input is given .{0,40}format|^(?:please )?(?:see|refer to) "
     r"|^[\w ,]{0,60}\bseparated (?:by|with) (?:\w+ ){0,2}spaces?\W*$|\bpay attention"
     r"|^(?:you (?:can|may) )?(?:consider|assume)[\w ]{0,60}\b(?:numbered|indexed)\b"
+    r"|^[\w ]{0,30}\b(?:are|is) (?:numbered|numerated|indexed)\b"
+    r"|\bno (?:additional |extra |other )?(?:constraints?|limits?|bounds?|restrictions?) on"
+    r"|\bis not (?:bounded|limited)\b|\bacceptable that"
 )
 _THEOREM = re.compile(
     r"(?i)\bbe (?:easily )?(?:prove[dn]|shown)|\bcan (?:easily )?(?:prove|show)\b"
-    r"|\bunder (?:the|these|such) (?:\w+ )?(?:constraints|limit)|\bconstraints guarantee"
+    r"|\bunder (?:\w+ ){0,2}(?:constraints|limit)|\bconstraints guarantee"
+    r"|\bif\b.{0,50}\b(?:solution|answer)\b.{0,20}\b(?:there (?:also )?(?:is|exists)|can always)"
+    r"|\btest ?cases (?:\w+ ){0,3}are (?:pairwise )?(?:different|distinct)\W*$"
     r"|not divisible by \$998244353"
 )
 _PERMISSION = (
-    r"^(?!.*\b(?:but|only|however|no|not|at most|at least|exactly|assume)\b)"
-    r".*\b(?:may|can|might|could|possible that)\b.*(?:coincide|equal|same|repeat|duplicate|multi"
-    r"|more than on|several|empty|negative|zero|overlap|intersect|loops|arbitrar|large|any order)"
-    r"|^[^,;]*\b(?:not necessar|not guaranteed|(?:not|n't) have to)[^;]*$"
+    r"^(?!.*\b(?:but|only|however|no|not|at most|at least|exactly|assume|either|each|every|all)\b)"
+    r"[^(—]*\b(?:may|can|might|could|possible that)\b"
+    r"(?! be (?!equal|repeat|duplic|plac|locat|connect|replac|us)\w+ed\b| always| reach| get| travel"
+    r"| go | move| contain (?:the )?(?:\w+ ){0,3}(?:letters|characters|digits))"
+    r"|^[^,;]*\b(?:not necessar|not guaranteed|not required|(?:not|n't) have to)[^;]*$"
 )
 _HARMLESS = re.compile(f"(?i){_ADVICE}|{_PERMISSION}")
 
 # A sentence of the legend may define a word, set the task, or tell what happens in the story.
 _DEFINES = re.compile(
     r"(?i)\b(?:call\w*|said to|we say|recall|remind|defin\w+|denot\w+|considered|example|iff?"
-    r"|means?)\b|^\W*(?:\\d?dagger|let\b)|^an? (?:[^ ,]+ ){1,7}is\b|\?$"
+    r"|means?)\b|^\W*(?:\\d?dagger|let\b)|^an? (?:[^ ,]+ ){1,7}is\b|\?$|^(?:the \w+ of an? |\w+ is an? )"
 )
 _TASK = re.compile(
     r"(?i)\b(?:find|count|print|output|determine|calculate|compute|task|how many|whether|wants?"
@@ -107,9 +124,14 @@ _GIVEN = re.compile(
     r"|\b(?:is|'s) known|\bknows? that|^(?:note that |also,? )?all\b"
 )
 _KNOWN = re.compile(
-    r"(?i)(?:(?:is|'s) (?:also )?known|knows?(?: for sure)? that|turn(?:s|ed) out)\b.*"
-    r"\b(?:no|none|never|at least|at most|exactly|exists?|always|any other)\b"
-    r"|\b(?:exactly|only) one of (?:the|these|them)\b.{0,40}\b(?:differs?|is|has)\b"
+    r"(?i)(?:(?:is|'s) (?:also )?known|knows? for sure)\b.*"
+    r"\b(?:no|none|never|at least|at most|exactly(?! \$)|exists?|always|(?:any|each) other)\b"
+    r"|\b(?:exactly|only) one of (?:the|these|them)\b.{0,40}\bdiffers?\b"
+)
+# In a story, "different shops" says nothing of the numbers.
+_ALL_DIFFER = re.compile(
+    r"(?i)\b(?:are|is|all|pairwise|have|has)(?: all| pairwise| an?)? (?:distinct|different|unique)"
+    r"|(?:distinct|different|unique) (?:\S+ )?(?:integers|numbers|values|points)|no two|once"
 )
 _ASSUMED = re.compile(
     r"(?i)\b(?:exist\w*|unique\w*|exactly|at (?:least|most)|no two|always|valid|correct|possible"
@@ -128,6 +150,11 @@ def is_promise(text: str) -> bool:
     if not promise or _THEOREM.search(text):
         return False
     return "assume" not in promise[0].lower() or bool(_ASSUMED.search(text, promise.end()))
+
+
+def gives(text: str) -> bool:
+    """Whether a sentence of the legend says what the input is."""
+    return bool(re.match(r"(?i)(?:you(?: are|'re) given|given)\b", text))
 
 
 def properties(text: str, kinds: Collection[str]) -> list[str]:
@@ -151,30 +178,33 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
     One that is `in_format` may also explain the values, and each of the strings' `letters`.
     """
     text, rest = sentence.text, sentence.rest
-    quoted = ["".join(found) for found in _LITERAL.findall(rest)]
-    of_letters = bool(quoted) and set(quoted) <= set(letters) and not _PLACED.search(rest)
-    explains = in_format and (
-        sentence.brings_names or of_letters or opens_line(text) or _EXPLAINS.search(text)
-    )
     if sentence.failed:
         return False
+    is_form = in_format and bool(_FORM.match(text))
+    explains = in_format and (sentence.brings_names or opens_line(text) or _EXPLAINS.search(text))
     if not sentence.unknown:
         return bool(sentence.facts or explains or _EMPTY.search(text) or text.startswith("($"))
-    if not explains or PROMISE.search(text):
-        return False
     head, meaning, more = _parts(sentence)
-    if of_letters:  # "`.` if the cell has no wall"
-        return not re.search(r"(?i)exactly|at least|at most|once|no two|never", rest)
-    if quoted and not set(quoted) <= set(letters) and not re.search("(?i)separat|quotes", rest):
+    quoted = {"".join(found) for found in _LITERAL.findall(text)}
+    if PROMISE.search(text) or not in_format:
+        # The words that are left may only say what its facts are about.
+        is_short = len(sentence.unknown) < 5 and not re.search(r"\b(?:and|or|if)\b.*\w", rest)
+        return bool(sentence.facts) and is_short and not _claims(rest) and not quoted - set(letters)
+    if is_form or re.match(r"(?i)(?:note that )?(?:if|otherwise)", text):
+        return not _QUANTITY.search(rest if not is_form else head + more)
+    if quoted and quoted <= set(letters) and not _PLACED.search(rest):  # "`.` if it has no wall"
+        return not _QUANTITY.search(rest)
+    if _LITERAL.search(rest) and quoted - set(letters) and not re.search("separat|quotes", rest):
         return False
-    head = re.sub(rf"(?i)\d\$? ?-?(?:st|nd|rd|th)\b|\d\$? (?:lines|{LETTERS})", "", head)
-    if re.match(r"(?i)if|otherwise", text):
-        return not re.search(r"(?i)exactly|at least|at most|exist|always|must|never", rest)
-    return not (
-        CLAIM.search(f"{head} {more}")
-        or _ATTRIBUTE.search(head)
-        or re.search(r"(?i)\b(?:in \w+ order|in (?:the )?order of|no two|image\])", meaning)
-    )
+    if not explains:
+        is_named = not sentence.facts and re.search(FORMULA, text)
+        return not (is_named or _claims(rest) or _PREDICATE.search(rest) or properties(rest, ()))
+    return not (CLAIM.search(more) or _claims(head) or re.search(r"(?i)no two|\[image", meaning))
+
+
+def _claims(words: str) -> bool:
+    words = re.sub(rf"(?i)\d\$? ?-?(?:st|nd|rd|th)\b|\d\$? (?:lines|{LETTERS})", "", words)
+    return bool(CLAIM.search(words) or _ATTRIBUTE.search(words))
 
 
 def spoken_of(sentence: ScannedSentence) -> str:
@@ -204,12 +234,15 @@ def legend_claims(legend: Sequence[str], kinds: Collection[str]) -> Iterator[tup
     in_task = False
     for sentence in legend:
         is_given = _GIVEN.search(sentence)
-        stated = re.split(r"(?i)[,;] (?:and )?(?:find|you|determine|count)\b", sentence)[0]
+        stated = re.split(
+            r"(?i)[,;]? (?:and )?(?:find|determine|count)\b|[,;] you| \(an? ", sentence
+        )[0]
         is_task = bool(_TASK.search(stated)) and not (is_given and "given" in is_given[0].lower())
         if not (
             is_task or _DEFINES.search(stated) or PROMISE.search(stated) or is_harmless(stated)
         ):
             named = properties(stated, kinds) if is_given or not in_task else []
+            named = [kind for kind in named if kind != "distinct" or _ALL_DIFFER.search(stated)]
             named = [kind for kind in named if seen.count(kind) < _MOST_PER_PROPERTY]
             seen += named
             if named or _KNOWN.search(stated):

@@ -40,7 +40,7 @@ FILLERS = frozenset(
         inclusive inclusively respectively character characters letter letters either form forms
         graph edges roads vertices undirected have has data line lines test case furthermore
         moreover always provided pair pairs triples points squares cells notice please i.e
-        entirely itself whose word's string's word words true namely met
+        entirely itself english latin written whose word's string's word words true namely met
         one-based file particular formally""",
     )
 )
@@ -51,11 +51,11 @@ CONDITIONS = re.compile(
     re.IGNORECASE,
 )
 PROMISE = re.compile(
-    r"(?<!which )(?<!must )(?<!not )(?<!to )\bgu?ar[ae]nte\w*"
+    r"(?<!not )\bgu?ar[ae]nte+d\b|\b(?:we|input|data|tests?|jury|will) guarantees?\b"
     r"|\b(?:may|can|should|safe to) (?:\w+ ){0,2}assume|\b(?:ensure[sd]|assured)\b"
     r"|\b(?:tests?|inputs?|data|cases) (?:is|are|will be) (?:\w+ ){0,2}(?:such|so) (?:that|a way)"
     r"|\bin (?:all|every|each|the) (?:of the )?(?:given )?(?:tests|inputs)\b"
-    r"|additional constraint|гарантир|保证|保證|保証|보장",
+    r"|(?<!no )additional constraint|гарантир|保证|保證|保証|보장",
     re.IGNORECASE,
 )
 

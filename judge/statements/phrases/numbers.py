@@ -8,9 +8,10 @@ from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import AMOUNT, AT_MOST, CASES, FORMULA, RANGE, VALUE
 
 _OVERALL = (
-    r"(?:,? \(?(?:over|across|for|in|among|on|of|from|through) (?:all |each |one |a |every )?"
-    rf"(?:of )?(?:the )?(?:{FORMULA} )?(?:single |input )?"
-    rf"(?:{CASES}|input(?: file| data)?|queries|questions?)\)?,?){{0,3}}"
+    r"(?:,? \(?(?:over|across|for|in|among|on|of|from|through|by) "
+    rf"(?:all (?:of )?(?:the )?(?:{FORMULA} )?(?:\w+ ){{0,2}}?(?:{CASES}|(?!does)\w+s\b(?! cases))"
+    rf"|(?:each |one |a |every |the )?(?:{FORMULA} )?(?:single |entire )?"
+    rf"(?:{CASES}|input(?: file| data(?: set)?)?|queries|questions?))\)?,?){{0,3}}"
 )
 _NUMBER = r"[$`]?(-? ?\d+)\b[$`]?"
 _SUMMED = (
@@ -71,7 +72,7 @@ def _digits(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 def _parity(sentence: ScannedSentence, found: re.Match[str]) -> None:
     remainder = int(found[2].lower() == "odd")
-    if re.fullmatch(r"[^-+*∑]*|.*[<>=].*", found[1]):
+    if re.fullmatch(r"[^-+*∑]*|[^∑]*[<>=].*", found[1]):
         raise Untranslatable
     sentence.add([f"({value}) % 2 == {remainder}" for value in sentence.formulas.values(found[1])])
 
@@ -132,6 +133,18 @@ def _multiple(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add(_each(sentence, f"# % {divisor if divisor.isalnum() else f'({divisor})'} == 0"))
 
 
+def _power_of_two(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    powers = ", ".join(str(2**power) for power in range(31))
+    sentence.add(_each(sentence, f"# in {{{powers}}}"))
+
+
+def _has_form(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    tag = found[1] or str(["first", "second", "third"].index(found[2].lower()) + 1)
+    if not tag.isdecimal() or " | " not in sentence.names.input():
+        raise Untranslatable
+    sentence.add([f"count(form == {tag}) >= 1"])
+
+
 def _real(sentence: ScannedSentence, found: re.Match[str]) -> None:
     lines = _each(sentence, f"real(#, {sentence.value(found[1])})")
     sentence.add(lines)
@@ -170,5 +183,11 @@ PHRASES: Table = (
         _sort,
     ),
     (r"(?:is|are) (?:an? |all |always )?(even|odd|prime)s?\b", _sort),
+    (r"(?:is|are) (?:a )?powers? of (?:two|\$?2\$?)", _power_of_two),
+    (
+        r"(?:there (?:is|will be|exists) )?at least one (?:query|operation) (?:is )?of (?:the )?"
+        r"(?:type [$`]?(\S)[$`]?|(first|second|third) type)(?= ?\W*$| in the input)",
+        _has_form,
+    ),
     (rf"(?:is|are) (?:a multiple of|divisible by) ({VALUE})", _multiple),
 )

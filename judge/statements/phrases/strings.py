@@ -23,7 +23,7 @@ _CLASSES = {
     r"(?:an? )?(?:dots?|periods?)(?: signs?| characters?)?\b": ".",
     r"(?:an? )?question marks?": "?",
     r"(?:an? )?underscores?": "_",
-    r"zero(?:e?s)? (?:and|or) ones?|binary(?= strings?|$)": "01",
+    r"zero(?:e?s)? (?:and|or) ones?|binary(?= strings?| system| number| notation|$)": "01",
 }
 _SPAN = (
     rf"(?:from |between )?{_LITERAL}(?: to | through | ?- ?|(?<=between `.`) and "
@@ -100,7 +100,9 @@ def _alphabet(sentence: ScannedSentence, found: re.Match[str]) -> None:
     has_class = re.search("[a-z]{5}|zero", found[0].replace("through", ""))
     if not (has_class or re.search(_CONSISTS, sentence.before) or (single and "..." in found[0])):
         raise Untranslatable
-    if sentence.before.endswith("both ") or re.search(_SOME_LETTERS, sentence.before):
+    if sentence.before.endswith(("both ", "number of ", "of its ")) or re.search(
+        _SOME_LETTERS, sentence.before
+    ):
         raise Untranslatable
     fields, names = _strings(sentence), sentence.names
     sentence.add([f"{names.of[field]} in [{_letters(found[0])}]" for field in fields], "alphabet")
@@ -121,6 +123,8 @@ def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
     if named := found.groupdict().get("of"):
         sentence.subjects = sentence.named(named)
     if re.search(r"(?:first|total|sum of|last) (?:the )?$", sentence.before):
+        raise Untranslatable
+    if re.match(r"(?i)lengths of two", found[0]):
         raise Untranslatable
     if re.search(r"(?i)length of each", found[0]) and not named:
         sentence.subjects = [
@@ -192,7 +196,7 @@ PHRASES: Table = (
     (rf"first ({VALUE}) {ADJECTIVES}letters(?: of the \w+ alphabet)?", _first_letters),
     (
         rf"(?:lengths?|number of {LETTERS} in)(?: (?:of )?(?:each |the |this |both )*"
-        rf"(?:(?:string|word|line)s? ?)?(?P<of>{GROUP})?)? ?(?:each )?(?:is |are |of |ranges? |will be |equals )?"
+        rf"(?:(?:string|word|line)s? ?)?(?P<of>{GROUP})?)? ?(?:each )?(?:is |are |of |ranges? |will be |equals )?(?:within (?:the )?range )?"
         rf"(?:each |both |equal to )?{AMOUNT}(?: {LETTERS})?",
         _length,
     ),

@@ -41,6 +41,18 @@ class Assumptions:
             if not isinstance(error, Unbounded) or not self._bound(error):
                 return
 
+    def doubt_permutations(self) -> None:
+        """A statement may leave it to the story that a list holds each of 1 to n once."""
+        for field, name in self.names.of.items():
+            ends, tokens = self.evidence.range(field), self.trial.tokens[name]
+            is_open = field.size and not {f"permutation({name})", f"distinct({name})"} & {
+                *self.lines
+            }
+            if is_open and ends and len(tokens) > 11 and tokens.count("3") > 2:
+                for line in self.evidence.first_true(f"permutation({name})"):
+                    text = f"{name} may have to be a permutation, as in the samples"
+                    self.guesses.append(Condition(text, (name,), line))
+
     def _add(self, lines: list[str], reason: str) -> str:
         self.lines += lines
         self.notes.append(f"{'; '.join(lines)}, {reason}")
@@ -81,6 +93,8 @@ class Assumptions:
             lines = self.evidence.first_true(*lengths) or [line]
         else:
             lines = [line, *(() if is_stated or not error.above else self._evident(field))]
+        if any(line.startswith("permutation") for line in lines):
+            lines = lines[1:]
         self._add([line] if set(lines) <= set(self.lines) else lines, "as in the samples")
         self.fields.add(field)
         return True
@@ -104,6 +118,8 @@ class Assumptions:
         sizes = [size for size in self._numbers_before(field) if size in self.trial.counts()]
         is_index = all(token.isdecimal() for token in self.trial.tokens[name])
         found = evidence.first_true(*(f"{name} <= {size}" for size in sizes if is_index))
+        if "-1" in self.trial.tokens[name]:  # it may stand for "none", beside positive values
+            found += evidence.first_true(f"{name} != 0")
         if not field.size and earlier and names.uses[earlier[-1]].around == use.around:
             left, count = names.of[earlier[-1]], names.count(use.counts[-1])
             trees = [f"tree({count[:-2]}, {left}, {name})"] if count.endswith("-1") else []

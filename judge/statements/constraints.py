@@ -96,6 +96,8 @@ class Gathering:
                         keeps.condition(sentence, self.evidence, meant, assumptions.fields)
                     )
         listed += self._legend_conditions()
+        if self.told:
+            assumptions.doubt_permutations()
         return Gathered(
             _without_repeats(self.lines),
             list({condition.text: condition for condition in listed}.values()),
@@ -269,7 +271,7 @@ class Gathering:
                 is_sure = sentence in self.sentences or re.search(
                     r"(?i)given|\bha(?:s|ve)\b", sentence.text
                 )
-                if not is_sure and any(fact.kind != "alphabet" for fact in facts):
+                if not is_sure and any("<" in fact.line for fact in facts):
                     bounded = [f for f, name in self.names.of.items() if name in lacking]
                     within = "\n".join(self.evidence.within(bounded))
                     self.assumptions.guesses.append(Condition(note, keeps=within))

@@ -248,7 +248,7 @@ class Translator:
                 if len(set(fields)) < len(fields):
                     raise Untranslatable
         operands = [operand for tier in tiers for operand in tier]
-        if not self._meanings(operands) and not re.search("[A-Za-z]{2}", "".join(operands)):
+        if not self._meanings(operands) and not re.search(r"[A-Za-z]{2}|\.\.\.", "".join(operands)):
             raise Untranslatable
         lines = []
         for picked in self._picks(operands):
@@ -345,5 +345,11 @@ class Translator:
                 raise Untranslatable
             rest = [*tiers[:first], [f"{base}_{{i}}"], *tiers[last + 1 :]]
             order = f"{_ORDERS[relations[at]]}({self.names.of[fields[0]]})"
-            return Comparisons(rest, relations[:first] + relations[last:]), [order]
+            signs, lines = relations[:first] + relations[last:], [order]
+            for end, sign in ((first, first - 1), (last, first)):  # 0 = a_1 < ... < a_n = m
+                if 0 <= sign < len(signs) and signs[sign] == "=":
+                    other = tiers[first - 1 if end == first else last + 1][0]
+                    lines.append(self.about_elements(f"{tiers[end][0]}={other}"))
+                    signs[sign] = f"{relations[at][0]}="
+            return Comparisons(rest, signs), lines
         return chain, []

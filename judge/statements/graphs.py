@@ -9,7 +9,9 @@ from judge.statements.input_format import FieldLine, Repeat
 from judge.statements.names import Names
 
 _DIRECTED = re.compile(r"(?i)\b(?:directed|one-way|unidirectional|oriented)\b")
-_UNDIRECTED = re.compile(r"(?i)\b(?:undirected|bi-?directional\w*|two-way|both directions)\b")
+_UNDIRECTED = re.compile(
+    r"(?i)\b(?:(?:un|non-?|not )(?:directed|oriented)|bi-?directional\w*|two-way|both directions)\b"
+)
 _REPEATS_ALLOWED = re.compile(
     r"(?i)\b(?:may|can|might|possibly) (?:also )?(?:be|contain|have|exist)\b[^.]{0,30}"
     r"(?:multi|parallel|more than one)|not necessarily simple"

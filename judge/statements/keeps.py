@@ -22,7 +22,7 @@ _RELATES = re.compile(
     r"(?i)\b(?:exist\w*|exactly|at least|first|last|same|equal\w*|once|twice|such|there|order\w*"
     r"|correct|valid|starts?|ends?|format|divisible|even|odd|every|any|possible|leading|each other"
     r"|sum|total|never|adjacent|consecutive|after|before|no(?! more| less)|not(?! exc| more| less)"
-    r"|doesn't(?! exc)|always|obtained|subsequence|point|second|symbols|separated|travel)\b"
+    r"|doesn't(?! exc)|always|obtained|subsequence|point|second|symbols|separated|some)\b"
 )
 _MEASURES = re.compile(
     r"(?i)exceed|(?:more|less) than|at most|between|from \S+ to|length|size|letter|character|digit"
@@ -126,6 +126,8 @@ def properties(sentence: ScannedSentence, evidence: Evidence) -> list[str]:
     brought = sentence.about if sentence.brings_names else []
     lists = [field for field in brought + _mentioned(sentence) if evidence.names.is_list(field)]
     fields = lists or list(evidence.names.uses)
+    if re.search(r"(?i)prime|even|odd", rest):
+        fields = _mentioned(sentence) or fields
     named = unread.properties(sentence.rest, ()) + [f.kind for f in sentence.facts if not f.line]
     if "distinct" in named and re.search(
         r"(?i)letters|characters|digits|lines|roads|pairs? \S+ of|attack", rest
@@ -144,7 +146,8 @@ def _like_samples(
     rest = re.sub(r"(?i)(?:first|last) (?:\w+ ){0,3}lines?|equals? (?:to )?(?=\W*\d)", "", rest)
     if not fields or sentence.failed or _RELATES.search(rest) or unread.properties(rest, ()):
         return []
-    if not _MEASURES.search(sentence.text):
+    others = [word for word in sentence.unknown if word.isalpha() and not _MEASURES.search(word)]
+    if not _MEASURES.search(sentence.text) or (len(others) > 5 and not sentence.brings_names):
         return []
     if re.search(tex.RELATION, rest):
         return []

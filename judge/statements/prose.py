@@ -79,6 +79,8 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
         if not options:
             waiting = passage.times if not passage.times.isdecimal() else ""
             continue
+        if times == "2" and re.search(r"two (?:\S+ )?(?:strings|words)", passage.text):
+            times, options = "", [_twice(option) for option in options]
         known += [use.field for use in uses(options[0])]
         if times and times != cases:
             repeated: list[InputFormat] = [(Repeat(times, option),) for option in options]
@@ -90,6 +92,13 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
     if not parts:
         raise Unreadable
     return _with_blocks(tuple(parts), known, cases)
+
+
+def _twice(option: InputFormat) -> InputFormat:
+    """Two lines with a string each, as two names, so that a rule can compare them."""
+    fields = [use.field._replace(starts=()) for use in uses(option)]
+    fields = fields if len(fields) > 1 else [fields[0]._replace(sub=sub) for sub in "12"]
+    return tuple(FieldLine((each,)) for each in fields)
 
 
 def _with_blocks(parts: InputFormat, known: list[Field], cases: str) -> InputFormat:

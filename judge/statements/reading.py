@@ -202,9 +202,9 @@ def _guesses(document: Statement, found: _Described) -> list[Condition]:
     if found.candidate.source == "one sample":
         guesses.append(Condition(_COPIED))
     elif found.candidate.source == "samples":
-        # A count that the samples never vary may fit by chance, and so may one that equals another.
+        # A small count may fit by chance, and so may one that always equals another number.
         tokens, counts = trial.tokens, trial.counts()
-        columns = [values for name in counts if len(set(values := tokens[name])) > 1]
+        columns = [values for name in counts if set(values := tokens[name]) - {"0", "1", "2"}]
         if len(columns) < len(counts) or any(list(tokens.values()).count(c) > 1 for c in columns):
             guesses.append(Condition(_INFERRED, tuple(counts)))
     for power, flat in document.doubtful_powers.items():

@@ -22,7 +22,7 @@ PROPERTIES = {
     ),
     "order": (r"sorted|(?:in|de)creasing|(?:a|de)scending|chronological\w*", ("order",)),
     "connected": (
-        r"connected(?! by| with| to| comp)|reach\w*|(?:from|between) (?:any|every|each)",
+        r"connected(?! by| with| to| comp)|reach\w*|possible to (?:get|travel|go) from|(?:from|between) (?:any|every|each)",
         ("connected", "tree"),
     ),
     "simple": (
@@ -49,7 +49,7 @@ _PROPERTIES = {kind: re.compile(rf"(?i)\b(?:{cue})\b") for kind, (cue, _) in PRO
 CLAIM = re.compile(
     r"(?i)\b(?:no|not|never|none|neither|nor|\w+n't|cannot|except|unless|without|must|at least"
     r"|at most|exactly|once|twice|exceed\w*|than|exist\w*|always|already|same|adds? up|sums?|being"
-    r"|divisible|coprime|powers? of"
+    r"|first(?= \$\w\$ (?!lines))|divisible|coprime|powers? of"
     r"|multiples? of|divisors?|correct|valid|consistent|leading|differs?|repeat\w*|encoded)\b"
 )
 # Words that make one when they are said of the values themselves, and not of what they stand for.
@@ -69,7 +69,7 @@ _EXPLAINS = re.compile(
     r"(?:[—–:]|(?:is|are|equals) (?:equal to )?the "
     rf"(?!m..im|larg|small|great|least|same|only))|^the \S+ ?-?th\b[^$]*(?:{FORMULA}[^$]*)*\bif\b"
 )
-_EMPTY = re.compile(r"(?i)integer|constraint|format|numbered|indexed|guaranteed\W*$|not ")
+_EMPTY = re.compile(r"(?i)integer|constraint|format|numbered|indexed|guaranteed\W*$|not |leading")
 _LITERAL = re.compile(r"""['"«]?`['"]?([!-~])['"]?`['"»]?|['"«]([!-~])['"»]""")
 _FORM = re.compile(r"""\W{0,3}(?:\d|[-+?]|`\w+`)[$`" ]+(?:[—–:(]|\$?[a-z]\b)""")
 _QUANTITY = re.compile(
@@ -91,6 +91,7 @@ _ADVICE = (
     r"|^(?:you (?:can|may) )?(?:consider|assume)[\w ]{0,60}\b(?:numbered|indexed)\b"
     r"|^[\w ]{0,30}\b(?:are|is) (?:numbered|numerated|indexed)\b"
     r"|\bno (?:additional |extra |other )?(?:constraints?|limits?|bounds?|restrictions?) on"
+    r"|^all (?:\w+ ){1,5}are integers, except"
     r"|\bis not (?:bounded|limited)\b|\bacceptable that"
 )
 _THEOREM = re.compile(
@@ -189,6 +190,7 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
     if PROMISE.search(text) or not in_format:
         # The words that are left may only say what its facts are about.
         is_short = len(sentence.unknown) < 5 and not re.search(r"\b(?:and|or|if)\b.*\w", rest)
+        is_short &= not any(re.search("(?:ed|ing)$", word) for word in sentence.unknown)
         return bool(sentence.facts) and is_short and not _claims(rest) and not quoted - set(letters)
     if is_form or re.match(r"(?i)(?:note that )?(?:if|otherwise)", text):
         return not _QUANTITY.search(rest if not is_form else head + more)

@@ -58,7 +58,7 @@ def _formula(sentence: ScannedSentence, found: re.Match[str]) -> None:
 def _in_range(sentence: ScannedSentence, found: re.Match[str]) -> None:
     """A rule about some elements, as in `c_i = 0 (2 <= i <= n)`."""
     formula, indexes = found[1], found[2] or found[3]
-    if all(map(sentence.formulas.is_whole_range, chains(indexes))):
+    if len(indexes) == 1 or all(map(sentence.formulas.is_whole_range, chains(indexes))):
         raise Untranslatable
     written = sentence.formulas.about_elements(formula)
     sentence.add([f"{written} ({sentence.formulas.index_range(indexes)})"])
@@ -97,13 +97,19 @@ def _either(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add([" or ".join(lines[0] for lines in options)])
 
 
+def _rows_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    fields = sentence.formulas.mentioned(" ".join(re.findall(r"\w+_\{i\}", found[0])))
+    sentence.add(sentence.formulas.distinct(fields, as_rows=True))
+
+
 def _equals_one_of(sentence: ScannedSentence, found: re.Match[str]) -> None:
     fields = sentence.formulas.mentioned(found[1])
-    members = re.findall(r"""= ?\$? ?['"]?`?([^`$ ]+)""", found[0])
+    members = re.findall(r"""(?:=|or (?=\$-?\d+\$)) ?\$? ?['"]?`?([^`$ ]+)""", found[0])
     is_letter = sentence.formulas.is_letter(found[1], fields)
     sentence.add(sentence.formulas.one_of(fields, members, is_letter))
 
 
+_UNLIKE = r"\$\w+_\{i\} ?!= ?\w+_\{j\}\$"
 _WITHOUT = r"(?:without|(?:do(?:es)? not|do(?:es)?n't) (?:contain|have)|has no|with no) (?:any )?"
 
 # They hold a word of warning, or a formula, and yet they allow anything.
@@ -142,9 +148,9 @@ EMPTY_PHRASES: Table = (
     (r"(?:if|when) \$[^$]+\$(?:,? (?:and|or) \$[^$]*[<>=][^$]*\$)*", _case_explained),
     (r"(?:all|every|each) (?:valid|possible) \$[ij]\$(?: and \$j\$)?", _nothing),
     (r"for (?:every|all|each) \$[ij] ?> ?1\$(?=.*\{[ij]-1\})", _nothing),
+    # A range for some of the queries is taken for all of them, which is narrower.
     (
-        r"^(?:for|in) (?:an? |the |each |every |all )?(?:quer\w+ of (?:the )?(?:\w+ type|type \S+)"
-        r"|type.\S+(?: (?:and|or) \S+)? quer\w+|\w+ type of quer\w+),(?= \$[^$]*<[^$]*<[^$]*\$\W*$)",
+        r"^(?:for|in|if) (?=[^,]*quer)[^,]*\b(?:type|format|kind)\b[^,]*,(?= \$\d[^$]*<[^$]*<[^$]*\$\W*$)",
         _nothing,
     ),
     (r"(?:each|all|every|any) \$[ijk](?:, ?[ijk])?\$|\$[ijk]\^\(?th\)?\$", _nothing),
@@ -152,6 +158,8 @@ EMPTY_PHRASES: Table = (
     (r"(?:for|in) (?:each|all|every|the|a) (?:quer(?:y|ies)|operations?)(?! of)", _nothing),
 )
 PHRASES: Table = (
+    (rf"{_UNLIKE}(?:,? or {_UNLIKE})+(?:,? or both)?", _rows_differ),
+    (r"\$([^$=<>!]+?) ?= ?-?\d+\$(?:,? or \$-?\d+\$)+", _equals_one_of),
     (
         rf"\$([^$=<>!]+?) ?=(?:{_QUOTED}| ?`?\w+`?\$)"
         rf"(?:,? or \$\1 ?=(?:{_QUOTED}| ?`?-?\d+`?\$))+",

@@ -11,7 +11,7 @@ _OVERALL = (
     r"(?:,? \(?(?:over|across|for|in|among|on|of|from|through|by) "
     rf"(?:all (?:of )?(?:the )?(?:{FORMULA} )?(?:\w+ ){{0,2}}?(?:{CASES}|(?!does)\w+s\b(?! cases))"
     rf"|(?:each |one |a |every |the )?(?:{FORMULA} )?(?:single |entire )?"
-    rf"(?:{CASES}|input(?: file| data(?: set)?)?|queries|questions?))\)?,?){{0,3}}"
+    rf"(?:{CASES}|input(?: file| data(?: set)?)?|file|queries|questions?))\)?,?){{0,3}}"
 )
 _NUMBER = r"[$`]?(-? ?\d+)\b[$`]?"
 _SUMMED = (
@@ -80,6 +80,10 @@ def _parity(sentence: ScannedSentence, found: re.Match[str]) -> None:
 def _either_value(sentence: ScannedSentence, found: re.Match[str]) -> None:
     members = [member.replace(" ", "") for member in found.groups()]
     sentence.add(sentence.formulas.one_of(sentence.numbers(), members, is_letter=False))
+
+
+def _equal(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    sentence.add(_each(sentence, f"# == {sentence.value(found[1])}"))
 
 
 def _below(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -183,6 +187,7 @@ PHRASES: Table = (
         _sort,
     ),
     (r"(?:is|are) (?:an? |all |always )?(even|odd|prime)s?\b", _sort),
+    (rf"which (?:is equal to|equals) ({FORMULA})(?=\W*$)", _equal),
     (r"(?:is|are) (?:a )?powers? of (?:two|\$?2\$?)", _power_of_two),
     (
         r"(?:there (?:is|will be|exists) )?at least one (?:query|operation) (?:is )?of (?:the )?"

@@ -185,6 +185,14 @@ def _occurs(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add([sentence.bounded(count, found) for count in counts])
 
 
+def _each_once(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    names = sentence.names
+    letters = [_unquoted(literal) for literal in re.findall(_LITERAL, found["letters"])]
+    if len(names.strings) != 1 or any(len(letter) != 1 for letter in letters):
+        raise Untranslatable
+    sentence.add([f"once({names.of[f]}, {letter})" for f in names.strings for letter in letters])
+
+
 def _balanced(sentence: ScannedSentence, found: re.Match[str]) -> None:
     for field in _strings(sentence):
         name = sentence.names.of[field]
@@ -193,16 +201,19 @@ def _balanced(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 PHRASES: Table = (
-    (rf"first ({VALUE}) {ADJECTIVES}letters(?: of the \w+ alphabet)?", _first_letters),
     (
-        rf"(?:lengths?|number of {LETTERS} in)(?: (?:of )?(?:each |the |this |both )*"
+        rf"first ({VALUE}) {ADJECTIVES}(?:letters|alphabets)(?: of the \w+ alphabet)?",
+        _first_letters,
+    ),
+    (
+        rf"(?:lengths?|number of {LETTERS} in|number of its {LETTERS})(?: (?:of )?(?:each |the |this |both )*"
         rf"(?:(?:string|word|line)s? ?)?(?P<of>{GROUP})?)? ?(?:each )?(?:is |are |of |ranges? |will be |equals )?(?:within (?:the )?range )?"
         rf"(?:each |both |equal to )?{AMOUNT}(?: {LETTERS})?",
         _length,
     ),
     (
         rf"(?=exactly|at least){AMOUNT} (?:occurrences? of |{LETTERS} )?"
-        rf"(?P<letter>{_LITERAL})s?(?!,| or| and)",
+        rf"(?P<letter>{_LITERAL})s?(?!,| or| and(?! exactly| at least))",
         _occurs,
     ),
     (rf"{AMOUNT}(?= {ADJECTIVES}{LETTERS}(?! after))", _length),
@@ -212,6 +223,14 @@ PHRASES: Table = (
         _same_length,
     ),
     (r"is a palindrome", _palindrome),
+    (
+        rf"(?P<letters>{_LISTED}) (?:each )?(?:exists?|occurs?|appears?) exactly once(?! in each)",
+        _each_once,
+    ),
+    (
+        r"exactly one (?:pair )?\$\(i, ?j\)\$ such that \$\w+_\{i,j\} ?= ?\$? ?(?P<letters>`.`)\$?",
+        _each_once,
+    ),
     (
         r"no two (?:adjacent|neighbou?ring|consecutive) \w+(?: (?:in|of) \S+)? are (?:equal|the same)"
         r"|any two (?:adjacent|neighbou?ring|consecutive) \w+ (?:are|have) (?:different|distinct)",

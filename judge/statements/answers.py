@@ -48,7 +48,8 @@ _CONSTRUCTION = re.compile(
     r"(?:operations|moves|swaps)\b|\b(?:print|output)\b.{0,40} order of (?:\w+ ){1,2}operations"
     rf"|(?:^|\b(?:print|output) ){_YES} "
     r"(?:and(?! \W*(?:no|impossible)\b)|followed by|[io]n the first line)\b"
-    rf"|(?:^|, |\bto )(?:find|print) (?:an?|one) (?!single|line|{_BEST})(?:(?!{_BEST}|number of).){{0,60}}"
+    rf"|(?:^|, |\bto )(?:find|print) (?:an?|one) (?!single|line|{_BEST})"
+    rf"(?:(?!{_BEST}|number of).){{0,60}}"
     r"(?:that satisf|satisfying|such that|so that)"
 )
 _ONE_VALUE = re.compile(

@@ -29,10 +29,6 @@ _EARLIER_PARENT = re.compile(r"[01] <= \w+ (?:< \(i\+1\)|<= \(i\+1\)-1|<= i-1|<=
 _QUOTED_LETTER = re.compile(r"""`['"]?([!-~])['"]?`|['"«]([!-~])['"»]|\$([01])\$(?!-)""")
 _RESTATED = re.compile(r"[,;]? \(?(?:i\. ?e\.|that is|in other words|formally)[,:]? (?=.*\$)")
 _BOTH = re.compile(r"\band\b")
-_EXISTS = re.compile(
-    r"(?i)it(?: is|'s) guaranteed,? that (?:(?:the|an?|at least one) (?:answer|solution) (?:always )?"
-    r"exists|there is (?:always )?(?:an?|at least one) \w+(?: that satisfies the conditions)?)\W*"
-)
 _ALPHABET = re.compile(r"(\w+) in \[(.*)\]")
 _ABOUT_CLOCK = re.compile(r"(?i)hh\W{1,3}mm|two digits|leading zero")
 _ADJECTIVES = ("sign", "distinct", "unlike", "order", "permutation")
@@ -303,12 +299,6 @@ class Gathering:
         is_gloss = fact.kind != "alphabet" and re.search(r"[—–]|describe", text)
         return bool(is_letter or is_gloss) and not self.evidence.first_true(fact.line)
 
-    def _is_one_number(self) -> bool:
-        """With no more than that, "an answer exists" says that it does for the whole range."""
-        fields = [f for f, name in self.names.of.items() if name not in self.trial.counts()]
-        is_plain = not self.names.strings and not any(map(self.names.is_list, self.names.uses))
-        return is_plain and len(fields) == 1
-
     def _understood(
         self, sentence: ScannedSentence, of_graph: set[tuple[ScannedSentence | None, str]]
     ) -> bool:
@@ -321,8 +311,6 @@ class Gathering:
         ]
         if any(field.joint == ":" for field in names.uses) and _ABOUT_CLOCK.search(text):
             return not PROMISE.search(text) and not re.search(r"\b12\b", text)
-        if _EXISTS.fullmatch(text) and sentence not in self.format and self._is_one_number():
-            return True
         if unread.is_harmless(text) and (not sentence.brings_names or not sentence.facts):
             return True
         if restated := _RESTATED.search(text):

@@ -12,7 +12,8 @@ _ORDERS = {"<": "increasing", "<=": "sorted", ">": "decreasing", ">=": "reversed
 _TOKEN = re.compile(rf"\|[^|]+\||{tex.NAME}|\d+(?:\.\d+)?(?:e\d+)?|\S")
 _SUM = re.compile(r"∑(?:_\{([^{}]*)\})?(?:\^(\([^()]*\)|\w))? ?(.+)")
 _ADDED_RUN = re.compile(
-    r"(?P<bar>\|?)(?P<base>[A-Za-z]+)_\{(?P<first>\d)\}\1(?: ?\+ ?\1\2_\{\d\}\1)* ?\+ ?\.\.\. ?\+? ?"
+    r"(?P<bar>\|?)(?P<base>[A-Za-z]+)_\{(?P<first>\d)\}\1"
+    r"(?: ?\+ ?\1\2_\{\d\}\1)* ?\+ ?\.\.\. ?\+? ?"
     r"\1\2_\{(?P<last>[^{}]+)\}\1"
 )
 _MOST_COPIES = 40

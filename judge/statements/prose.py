@@ -23,11 +23,13 @@ _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|next|last|following|fi
 _VERB = r"(?:contains?|consists? of|has|is (?:given|described|represented)|starts|begins|gives)"
 _MARKER = re.compile(
     rf"(?:(?P<times>{FORMULA}|(?<=next )\w+|(?<=following )\w+|(?<=each of the )\w+|(?<=first )\w+"
-    r"|(?<=consists of )\w+(?= lines,? (?:each|of|with))|(?<=contains )\w+(?= lines,? (?:each|of|with)))"
+    r"|(?<=consists of )\w+(?= lines,? (?:each|of|with))|(?<=contains )\w+"
+    r"(?= lines,? (?:each|of|with)))"
     rf" (?:(?:following|next|subsequent|more|other) )?(?:lines\b|rows\b|line(?=,| follow)))"
     rf"|\b(?:{_ORDINAL}|one|\d(?:st|nd|rd|th))(?: and (?:the )?(?:only|last))?(?: input)?"
     rf" (?:line\b|(?:one|of them|string)(?= {_VERB}))"
-    rf"|\b(?:(?<!lines of the )input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second|the third) (?={_VERB})",
+    rf"|\b(?:(?<!lines of the )input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second"
+    rf"|the third) (?={_VERB})",
     re.IGNORECASE,
 )
 _CASE_COUNT = re.compile(rf"(?i)(?:number|amount|count) (?:of )?(?:the |input )?{CASES}|\$ {CASES}")

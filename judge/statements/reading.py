@@ -156,7 +156,7 @@ def _described(document: Statement, given: list[str]) -> _Described | None:
     def weakness(each: _Described) -> tuple[bool, float]:
         # Many shapes fit a few samples. Only bounds that fit too make one believable.
         doubt = 0 if each.candidate.source == "statement" else 1.5 if each.gathered.assumed else 0.5
-        return bool(each.gathered.obstacle), each.gathered.assumed + doubt
+        return bool(each.gathered.obstacle), each.gathered.assumed + doubt + (each is not found[0])
 
     return min(found, key=weakness, default=None)
 

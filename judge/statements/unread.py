@@ -22,11 +22,13 @@ PROPERTIES = {
     ),
     "order": (r"sorted|(?:in|de)creasing|(?:a|de)scending|chronological\w*", ("order",)),
     "connected": (
-        r"connected(?! by| with| to| comp)|reach\w*|possible to (?:get|travel|go) from|(?:from|between) (?:any|every|each)",
+        r"connected(?! by| with| to| comp)|reach\w*|possible to (?:get|travel|go) from|"
+        r"(?:from|between) (?:any|every|each)",
         ("connected", "tree"),
     ),
     "simple": (
-        r"simple(?=,? (?:\w+ ){0,2}graph)|(?:self-?)?loops?|itself|(?:at most|more than) one|same pair"
+        r"simple(?=,? (?:\w+ ){0,2}graph)|(?:self-?)?loops?|itself|(?:at most|more than) one"
+        r"|same pair"
         r"|multiple (?:edge|road)s|two different",
         ("simple", "tree"),
     ),
@@ -55,7 +57,8 @@ CLAIM = re.compile(
 # Words that make one when they are said of the values themselves, and not of what they stand for.
 _ATTRIBUTE = re.compile(
     r"(?i)\b(?:even|odd|positive|negative|non-\w+|real|decimal|binary|less|greater|smaller|larger"
-    r"|balanced|regular|image|generated|should|previous\w*|pairwise|formats?(?= \W))\b|\$-?\d|\b\d"
+    r"|balanced|regular|image|lost formula|generated|should|previous\w*|pairwise|formats?"
+    r"(?= \W))\b|\$-?\d|\b\d"
 )
 _GLOSS = re.compile(
     r"[—–]| - |\b(?:where|denot\w+|represent\w*|mean(?:s|ing)|indicat\w+|describ\w+|specif\w+"
@@ -104,7 +107,8 @@ _THEOREM = re.compile(
 _PERMISSION = (
     r"^(?!.*\b(?:but|only|however|no|not|at most|at least|exactly|assume|either|each|every|all)\b)"
     r"[^(—]*\b(?:may|can|might|could|possible that)\b"
-    r"(?! be (?!equal|repeat|duplic|plac|locat|connect|replac|us)\w+ed\b| always| reach| get| travel"
+    r"(?! be (?!equal|repeat|duplic|plac|locat|connect|replac|us)\w+ed\b| always| reach| get"
+    r"| travel"
     r"| go | move| contain (?:the )?(?:\w+ ){0,3}(?:letters|characters|digits))"
     r"|^[^,;]*\b(?:not necessar|not guaranteed|not required|(?:not|n't) have to)[^;]*$"
 )
@@ -113,7 +117,8 @@ _HARMLESS = re.compile(f"(?i){_ADVICE}|{_PERMISSION}")
 # A sentence of the legend may define a word, set the task, or tell what happens in the story.
 _DEFINES = re.compile(
     r"(?i)\b(?:call\w*|said to|we say|recall|remind|defin\w+|denot\w+|considered|example|iff?"
-    r"|means?)\b|^\W*(?:\\d?dagger|let\b)|^an? (?:[^ ,]+ ){1,7}is\b|\?$|^(?:the \w+ of an? |\w+ is an? )"
+    r"|means?)\b|^\W*(?:\\d?dagger|let\b)|^an? (?:[^ ,]+ ){1,7}is\b|\?$|^"
+    r"(?:the \w+ of an? |\w+ is an? )"
 )
 _TASK = re.compile(
     r"(?i)\b(?:find|count|print|output|determine|calculate|compute|task|how many|whether|wants?"
@@ -201,7 +206,11 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
     if not explains:
         is_named = not sentence.facts and re.search(FORMULA, text)
         return not (is_named or _claims(rest) or _PREDICATE.search(rest) or properties(rest, ()))
-    return not (CLAIM.search(more) or _claims(head) or re.search(r"(?i)no two|\[image", meaning))
+    return not (
+        CLAIM.search(more)
+        or _claims(head)
+        or re.search(r"(?i)no two|being|\[image|\[lost", meaning)
+    )
 
 
 def _claims(words: str) -> bool:

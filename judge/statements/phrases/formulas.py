@@ -128,7 +128,8 @@ EMPTY_PHRASES: Table = (
     (rf"(?:multiple|several|one or more) (?:independent )?{CASES}", _nothing),
     (r"\$[GT]\$(?= is (?:an? )?(?:simple|connected|tree))", _nothing),
     (
-        r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?(?:roads|edges)",
+        r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?"
+        r"(?:roads|edges)",
         _nothing,
     ),
     (r"(?:following|this) (?:\w+ )?formats?|(?:is|it's) not guaranteed[^,;]*$", _nothing),
@@ -140,7 +141,8 @@ EMPTY_PHRASES: Table = (
         _nothing,
     ),
     (
-        r"(?:if|when|whenever) \$(?P<condition>[^$]+)\$,?(?: then)? \$(?P<claim>[^$]+)\$(?= ?[.;]?$)",
+        r"(?:if|when|whenever) \$(?P<condition>[^$]+)\$,?(?: then)? \$(?P<claim>[^$]+)\$"
+        r"(?= ?[.;]?$)",
         _conditional,
     ),
     (r"\$(?P<claim>[^$]+)\$,? (?:\(?if |\()\$(?P<condition>[^$]+)\$\)?(?= ?[.;]?$)", _conditional),
@@ -150,7 +152,8 @@ EMPTY_PHRASES: Table = (
     (r"for (?:every|all|each) \$[ij] ?> ?1\$(?=.*\{[ij]-1\})", _nothing),
     # A range for some of the queries is taken for all of them, which is narrower.
     (
-        r"^(?:for|in|if) (?=[^,]*quer)[^,]*\b(?:type|format|kind)\b[^,]*,(?= \$\d[^$]*<[^$]*<[^$]*\$\W*$)",
+        r"^(?:for|in|if) (?=[^,]*quer)[^,]*\b(?:type|format|kind)\b[^,]*,"
+        r"(?= \$\d[^$]*<[^$]*<[^$]*\$\W*$)",
         _nothing,
     ),
     (r"(?:each|all|every|any) \$[ijk](?:, ?[ijk])?\$|\$[ijk]\^\(?th\)?\$", _nothing),

@@ -10,7 +10,10 @@ _LOOPS = r"(?:self[- ]?)?loops?(?: edges)?"
 _REPEATS = r"(?:multiple|multi|parallel|duplicated?|double|repeated)[- ]?(?:edges|roads)"
 _EITHER = rf"(?:{_LOOPS}|{_REPEATS})"
 _LINK = r"(?:edge|road|bridge|path|corridor|street|highway|flight)"
-_PLACE = r"(?:vertex|vertices|nodes?|cells?|city|cities|towns?|islands?|intersections?|junctions?|rooms?)"
+_PLACE = (
+    r"(?:vertex|vertices|nodes?|cells?|city|cities|towns?|islands?|intersections?|junctions?"
+    r"|rooms?)"
+)
 _PAIR = rf"(?:any|each|every) (?:pair of|two) {_PLACE}"
 _ONE_LINK = rf"(?:at most|no more than) one {_LINK}"
 _ANY_PLACE = rf"(?:any|every) (?:other {_PLACE}|other(?: one)?|{_PLACE})"
@@ -23,15 +26,18 @@ def _graph(kind: str) -> Callable[[ScannedSentence, re.Match[str]], None]:
 # A graph with no loops, or with no repeated edges, is read as one with neither.
 PHRASES: Table = (
     (
-        r"(?:forms?|is|are|describes?|represents?|constitutes?|specif(?:y|ies)|defines?|makes?) (?:a )?"
-        r"(?:valid |correct |spanning |undirected |rooted )*trees?\b(?: (?:with root|rooted at)(?: vertex)? \$?1\$?)?",
+        r"(?:forms?|is|are|describes?|represents?|constitutes?|specif(?:y|ies)|defines?|makes?) "
+        r"(?:a )?"
+        r"(?:valid |correct |spanning |undirected |rooted )*trees?\b"
+        r"(?: (?:with root|rooted at)(?: vertex)? \$?1\$?)?",
         _graph("tree"),
     ),
     (rf"{_NO} {_EITHER}(?:,? (?:and|or|nor)(?: no)? {_EITHER})?", _graph("simple")),
     (rf"{_ONE_LINK} (?:between|connecting) {_PAIR}", _graph("simple")),
     (rf"(?:between )?{_PAIR},? (?:there is|(?:is|are) connected by) {_ONE_LINK}", _graph("simple")),
     (
-        r"(?:each|every) (?:pair|edge|road)(?: of \w+| \$[^$]+\$)? (?:will )?(?:occurs?|appears?|is given)"
+        r"(?:each|every) (?:pair|edge|road)(?: of \w+| \$[^$]+\$)? (?:will )?"
+        r"(?:occurs?|appears?|is given)"
         r"(?: in the (?:input|list))? (?:at most|no more than|only|exactly) once",
         _graph("simple"),
     ),

@@ -87,7 +87,8 @@ def _order(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 PHRASES: Table = (
     (
-        rf"(two|three|pairs? of) (?:space.separated )?{_DISTINCT}(?= {ADJECTIVES}(?:integers|numbers))",
+        rf"(two|three|pairs? of) (?:space.separated )?{_DISTINCT}"
+        rf"(?= {ADJECTIVES}(?:integers|numbers))",
         _differ_in_row,
     ),
     (rf"{_DISTINCT}(?=,? {ADJECTIVES}\w+s\b)", _distinct_values),

@@ -160,7 +160,8 @@ PHRASES: Table = (
     (rf"{AMOUNT} (?:decimal )?(?:digits|characters)\b(?! after)", _digits),
     (r"\$([^$]+)\$ is (?:always )?(?:an )?(even|odd)\b", _parity),
     (
-        rf"(?:either )?(?:is |equals )(?:either )?(?:equal )?(?:to )?{_NUMBER}(?: \([^()]*\))?,? or "
+        rf"(?:either )?(?:is |equals )(?:either )?(?:equal )?(?:to )?{_NUMBER}"
+        rf"(?: \([^()]*\))?,? or "
         rf"(?:equals )?(?:to )?{_NUMBER}(?: \([^()]*\))?(?!,? or)",
         _either_value,
     ),
@@ -179,11 +180,13 @@ PHRASES: Table = (
     ),
     (rf"{RANGE}(?! (?!inclusive|and |in |for |each|that|which|with)[a-z])", _between),
     (
-        r"(?:positive|natural|non-? ?negative)(?= (?:space.separated )?(?:integer|number)|\W*$| and)",
+        r"(?:positive|natural|non-? ?negative)"
+        r"(?= (?:space.separated )?(?:integer|number)|\W*$| and)",
         _signed,
     ),
     (
-        rf"(?:an?|one|single) (even|odd|prime) (?:positive )?(?:integer|number) (?P<name>{FORMULA})",
+        rf"(?:an?|one|single) (even|odd|prime) (?:positive )?(?:integer|number) "
+        rf"(?P<name>{FORMULA})",
         _sort,
     ),
     (r"(?:is|are) (?:an? |all |always )?(even|odd|prime)s?\b", _sort),

@@ -35,7 +35,10 @@ _ITEM = (
 )
 _IS = rf"\b(?:is|are) (?:all )?(?:an? |either |one of (?:the )?)?(?:{LETTERS}:? )?$"
 _EACH_LETTER = rf"(?:each|every|all)(?: of)?(?: the)?(?: \S+)? (?:{LETTERS}|of them|of which)"
-_SOME_LETTERS = r"(?:first|last|second|subsequent|at least one|starts? with|ends? with) (?!line|string|of|and only|and the only)(?:\S+ ){0,8}$"
+_SOME_LETTERS = (
+    r"(?:first|last|second|subsequent|at least one|starts? with|ends? with) "
+    r"(?!line|string|of|and only|and the only)(?:\S+ ){0,8}$"
+)
 _CONSISTS = (
     rf"(?:consist|composed|made|formed|contain\w* only|only contain|compris|{LETTERS})[^—]{{0,30}}$"
 )
@@ -206,8 +209,10 @@ PHRASES: Table = (
         _first_letters,
     ),
     (
-        rf"(?:lengths?|number of {LETTERS} in|number of its {LETTERS})(?: (?:of )?(?:each |the |this |both )*"
-        rf"(?:(?:string|word|line)s? ?)?(?P<of>{GROUP})?)? ?(?:each )?(?:is |are |of |ranges? |will be |equals )?(?:within (?:the )?range )?"
+        rf"(?:lengths?|number of {LETTERS} in|number of its {LETTERS})"
+        rf"(?: (?:of )?(?:each |the |this |both )*"
+        rf"(?:(?:string|word|line)s? ?)?(?P<of>{GROUP})?)? ?(?:each )?"
+        rf"(?:is |are |of |ranges? |will be |equals )?(?:within (?:the )?range )?"
         rf"(?:each |both |equal to )?{AMOUNT}(?: {LETTERS})?",
         _length,
     ),
@@ -232,7 +237,8 @@ PHRASES: Table = (
         _each_once,
     ),
     (
-        r"no two (?:adjacent|neighbou?ring|consecutive) \w+(?: (?:in|of) \S+)? are (?:equal|the same)"
+        r"no two (?:adjacent|neighbou?ring|consecutive) \w+(?: (?:in|of) \S+)? are "
+        r"(?:equal|the same)"
         r"|any two (?:adjacent|neighbou?ring|consecutive) \w+ (?:are|have) (?:different|distinct)",
         _neighbours_differ,
     ),

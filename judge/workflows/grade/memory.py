@@ -87,6 +87,8 @@ class ResultMemory:
 
 def _will_hold(result: TestResult) -> bool:
     """Not so if it may be this machine's doing: no key covers the libraries that are installed."""
+    if result.doubt:  # whose remedy may quote this command
+        return False
     if result.verdict == Verdict.RE:
         return result.evidence is not None and not re.search(_NO_LIBRARY, result.evidence.stderr)
     return result.verdict != Verdict.JE

@@ -11,6 +11,7 @@ from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
 from judge.model.problem import Problem, Test
 from judge.model.results import FilterCounts
+from judge.model.text import first_few
 from judge.model.units import count, show_size
 from judge.workflows.context import Context
 from judge.workflows.judging.test_plan import Job, all_tests
@@ -41,13 +42,18 @@ class TestSet:
         names: Sequence[str] = (),
         subtasks: Sequence[str] = (),
         answers: bool = False,
+        complete: bool = False,
     ) -> None:
-        """`names` and `subtasks` pick some tests. `answers` wants them even if no checker does."""
+        """`names` and `subtasks` pick some tests. `answers` wants them even if no checker does.
+        If they must be `complete`, it is an error that the reference cannot give one."""
+        self._complete = complete
         self.context, self.built = context, prepared.built
         self._reference_error = prepared.reference_error
         self._names, self._subtasks, self._planned = names, subtasks, bool(problem.plan)
-        earlier = saved_failures.for_run(context, problem, self.built, names) if saved else []
+        earlier = saved_failures.for_run(context, problem, self.built, names) if saved else ()
         self._jobs = all_tests(problem, prepared, seed or 0, earlier, names)
+        # Each saved failure is judged as it was when it was found.
+        self.built_for = {one.test.name: built for built, one in self._jobs if one.test.saved}
         self._chosen = {subtask.name for subtask in map(self.built.subtask, subtasks) if subtask}
         for _ in self.built.subtasks if subtasks else ():  # once for each level of nesting
             self._chosen |= {s.name for s in self.built.subtasks if s.parent in self._chosen}
@@ -143,7 +149,7 @@ class TestSet:
                 where = shown(test.input) if isinstance(test.input, Path) else f"test {test.name}"
                 if not test.saved:
                     raise ProblemError(f"{where} is not a valid input: {one.invalid}")
-                context.warn(f"{where} is left out, as it is not valid now: {one.invalid}")
+                context.note(f"{where} is left out, as it is not valid now: {one.invalid}")
             elif self._chosen and self._chosen.isdisjoint(test.subtasks):
                 continue
             elif planned.request and (twin := self._generated.get(one.fingerprint)):
@@ -189,9 +195,7 @@ class TestSet:
             raise ConfigError("no test is left to run")
         requests = sum(planned.request is not None for _, planned in self._jobs)
         if len(self._generated) == 1 and requests > 2 and not (self._chosen or built.filter):
-            self.context.warn(
-                "every generated test is the same: the generator seems to ignore its seed"
-            )
+            self._doubt_the_generator()
         unanswered = [test for test in tests if test.answer is None]
         if not unanswered or not self._wants_answers:
             return
@@ -205,6 +209,12 @@ class TestSet:
                     f"{shown(first.input.with_suffix('.ans'))} (or .out), or name a --reference"
                 )
 
+    def _doubt_the_generator(self) -> None:
+        """A description has one input only if no other is valid."""
+        if generator := self.built.generator:
+            remedy = f"have {generator} seed itself from its first argument"
+            self.context.doubt("few_inputs", "every generated test is the same", remedy)
+
     def _blame_the_reference(self, unanswered: list[Test]) -> None:
         trouble, seconds = f"{self.built.reference} {self._budget.trouble}", self.built.program_time
         hurried = self._budget.allowance.seconds < seconds
@@ -213,6 +223,12 @@ class TestSet:
         )
         if self._budget.only_out_of_memory:
             limit = show_size(self.built.program_limits.memory)
+        if self._complete:
+            names = first_few([test.name for test in unanswered])
+            raise ProblemError(
+                f"{trouble} ({limit}), so there is no answer to {names}; raise that limit, name a "
+                "faster reference, or store the answers"
+            )
         picked = self._names or self._subtasks
         own = [test for test in self.tests if picked or not (test.sample or test.saved)]
         if own and all(test.answer is None for test in own) and not hurried:

@@ -50,8 +50,6 @@ def read(context: Context, path: Path, constraints: str = "") -> Reading:
         reading = read_statement(decoded(data), constraints)
     except ConfigError as error:
         raise ConfigError(f"{name}: {error}") from None
-    if reading.time_limit is None:
-        context.note("the statement gives no time limit; -t sets it")
     if reading.input and not reading.obstacle:
         context.note(
             printable(f"read as: {_one_line(reading.input)} | {_one_line(reading.constraints)}")

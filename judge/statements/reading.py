@@ -13,6 +13,7 @@ from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
 from judge.statements.inference import inferred_formats, shape_of
 from judge.statements.input_format import Field, InputFormat, readings, spaced_out, with_clocks
+from judge.statements.joined_samples import with_samples_parted
 from judge.statements.names import Names, Untranslatable
 from judge.statements.prose import told_format
 from judge.statements.sample_fit import SampleTrial
@@ -80,7 +81,7 @@ class _Described(NamedTuple):
 
 def read_statement(source: str, given: str = "") -> Reading:
     """`given` are constraints that will be added, so that what they bound is not assumed."""
-    document = read_document(source)
+    document = with_samples_parted(read_document(source))
     section = {kind: part.sentences for kind, part in document.sections.items()}
     interactive = bool(section["interaction"]) or any(
         re.search(r"(?i)\b(?:is an? |an )interactive (?:problem|task)|problem is interactive", s)

@@ -1,6 +1,7 @@
 import pytest
 
 from judge.statements.inference import draft_input, inferred_formats
+from judge.statements.names import Names
 
 
 @pytest.mark.parametrize(
@@ -23,4 +24,5 @@ def test_the_likeliest_format(samples, expected):
 
 def test_names_are_not_fitted_to_a_coincidence():
     three_squares = "3\n" + "7 8\n" * 12
-    assert not list(inferred_formats(["$t$", "$x_{i}, y_{i}$"], [three_squares]))
+    (format,) = inferred_formats(["$t$", "$x_{i}, y_{i}$"], [three_squares])
+    assert "x[" not in Names(format).input()

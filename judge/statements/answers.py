@@ -69,7 +69,7 @@ _NONE = re.compile(
     r"(- ?1(?: -1)?|(?i:no (?:solution|answer)s?(?=[`\"»'])|impossible(?=[`\"»']))|NO|No"
     r"|IMPOSSIBLE|Impossible)(?![\w.]\w| ?<)"
 )
-_IF_NONE = re.compile(r"(?i)\b(?:no|not|impossible|otherwise|cannot|else)\b|n't")
+_IF_NONE = re.compile(r"(?i)\b(?:no|not|none|impossible|otherwise|cannot|else)\b|n't")
 _OPTIMUM = re.compile(
     rf"(?i)(?:{_PRINT}|contain)(?:(?!integers|numbers|lines|\band\b).){{0,70}}?\bthe {_BEST}\b"
     r"(?: possible| total)* (?!lexico)"
@@ -113,7 +113,7 @@ def _sentences(document: Statement, *kinds: str) -> list[str]:
 
 def _allowing_sentence(document: Statement, answers: Sequence[str]) -> str:
     words = set(" ".join(answers).lower().split())
-    if words == {"yes", "no"}:
+    if "yes" in words and words <= {"yes", "no"}:
         return ""
     output = [s for s in _sentences(document, "output") if not _ANY_CASE.search(s)]
     is_real = tolerance(document) is not None

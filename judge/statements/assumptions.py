@@ -19,9 +19,8 @@ _ONE_SORT = re.compile(r"[a-z]+|[A-Z]+|\d+")
 class Assumptions:
     """Adds to the constraints, and says what it added."""
 
-    def __init__(self, evidence: Evidence, lines: list[str], given: Sequence[str]) -> None:
-        """`given` are the user's own constraints, which need no assumption beside them."""
-        self.evidence, self.lines, self.given = evidence, lines, given
+    def __init__(self, evidence: Evidence, lines: list[str]) -> None:
+        self.evidence, self.lines = evidence, lines
         self.trial, self.names = evidence.trial, evidence.names
         self.notes: list[str] = []
         self.guesses: list[Condition] = []  # those that may admit an invalid input
@@ -29,13 +28,10 @@ class Assumptions:
 
     def complete(self, text: str) -> None:
         """`text` is the statement."""
-        for field in self.names.uses:
-            declaration = f"{self.names.of[field]} in "
-            is_declared = any(line.startswith(declaration) for line in (*self.lines, *self.given))
-            if field in self.names.strings and not is_declared:
-                self._alphabet(field, text)
+        for field in self.trial.undeclared(self.lines):
+            self._alphabet(field, text)
         for _ in range(_MOST_STEPS):
-            error = self.trial.error([*self.lines, *self.given])
+            error = self.trial.error(self.lines)
             if isinstance(error, TooLarge):
                 self._limit_size()
             if not isinstance(error, Unbounded) or not self._bound(error):
@@ -83,7 +79,7 @@ class Assumptions:
         if not field or not (ends := self.evidence.range(field)):
             return False
         term = self.evidence.term(field)
-        is_stated = has_bound([*self.lines, *self.given], error.name, "lower")
+        is_stated = has_bound([*self.lines, *self.trial.given], error.name, "lower")
         below = error.below or not is_stated
         line = " <= ".join([ends[0]] * below + [term] + [ends[1]] * error.above)
         if line in self.lines:
@@ -141,7 +137,7 @@ class Assumptions:
         for cap in _CAPS:
             for bounded in filter(None, (inner, inner + terms)):
                 lines = [f"{term} <= {cap}" for term in bounded]
-                if not self.trial.error([*self.lines, *self.given, *lines]):
+                if not self.trial.error([*self.lines, *lines]):
                     self._add(lines, "or an input could be too large")
                     return
 

@@ -1,7 +1,7 @@
 """Gathers a format's constraints from the whole statement, and lists what was not understood."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from judge.model.problem import Condition
@@ -44,19 +44,15 @@ class Gathered(NamedTuple):
 
 
 class Gathering:
-    def __init__(
-        self, document: Statement, trial: SampleTrial, told: bool, given: Sequence[str]
-    ) -> None:
-        """`told`: the fields know which sentence of the input section brings each in.
-
-        `given` are the user's own constraints."""
-        self.trial, self.names, self.told, self.given = trial, trial.names, told, given
+    def __init__(self, document: Statement, trial: SampleTrial, told: bool) -> None:
+        """`told`: the fields know which sentence of the input section brings each in."""
+        self.trial, self.names, self.told = trial, trial.names, told
         self.is_english = document.is_english
         self.section = {kind: part.sentences for kind, part in document.sections.items()}
         self.lines: list[str] = []
         self.kinds: set[str] = set()  # of the promises that the lines keep
         self.evidence = Evidence(trial, self.lines)
-        self.assumptions = Assumptions(self.evidence, self.lines, given)
+        self.assumptions = Assumptions(self.evidence, self.lines)
         self.edges: list[graphs.Edges] = []
         self._find_strings()
         self.format = [self._format_sentence(at) for at in range(len(self.section["input"]))]
@@ -79,7 +75,7 @@ class Gathering:
             [*map(Fact, spelled), *self._decimals(stated), *_without_outweighed_signs(stated)]
         )
         of_graph = self._add_graph_facts()
-        if self.trial.obstacle([*self.lines, *self.given]):
+        if self.trial.obstacle(self.lines):
             self._borrow()
             assumptions.complete(" ".join(s for part in self.section.values() for s in part))
         self._require_counts_above_zero()
@@ -97,7 +93,7 @@ class Gathering:
         return Gathered(
             _without_repeats(self.lines),
             list({condition.text: condition for condition in listed}.values()),
-            self.trial.obstacle([*self.lines, *self.given]),
+            self.trial.obstacle(self.lines),
             tuple(assumptions.notes),
             tuple(assumptions.guesses),
             len(assumptions.fields),
@@ -119,7 +115,7 @@ class Gathering:
         if not lines or sum(line.startswith("distinct") for line in lines) > 1:
             return False
         if new:
-            if self.trial.error([*self.lines, *self.given, *new]):
+            if self.trial.error([*self.lines, *new]):
                 return False
             self.lines += new
             self.assumptions.notes.append(f"{'; '.join(new)}, from: {shown(text)}")
@@ -127,7 +123,11 @@ class Gathering:
 
     def _find_strings(self) -> None:
         names = self.names
-        names.strings |= {f for f in self.trial.words() if not self.evidence.places(names.of[f])}
+        clocks = {
+            name for f in names.uses if f.joint == ":" for name in (f"hh{f.sub}", f"mm{f.sub}")
+        }
+        words = (field for field in self.trial.words() if names.of[field] not in clocks)
+        names.strings |= {field for field in words if not self.evidence.places(names.of[field])}
         for text in self.section["constraints"] + self.section["input"]:
             for found in _STRING.finditer(text):
                 bases = {base for base, _ in re.findall(tex.NAME, found[found.lastgroup or 0])}

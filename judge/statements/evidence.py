@@ -48,7 +48,7 @@ class Evidence:
 
     def first_true(self, *options: str) -> list[str]:
         """The first of these constraints that the samples meet, if any does."""
-        declared = [line for line in self.lines if re.match(r"\w+ in |real\(", line)]
+        declared = [line for line in self.lines if re.match(r"\w+ in |real\(|padded", line)]
         return next(([line] for line in options if self.trial.accepts([*declared, line])), [])
 
     def keeping(self, kind: str, fields: Sequence[Field]) -> list[str] | None:

@@ -243,7 +243,8 @@ class Translator:
         for left, right in pairwise(tiers):
             for pair in product(left, right):
                 subs = {name.partition("_")[2] for name in self._lists(list(pair))}
-                if len({re.sub(r"\W", "", sub)[:1] for sub in subs if sub}) > 1:
+                indexes = (re.findall("[ijk]", sub) or re.findall(r"\w", sub) for sub in subs)
+                if len({index[0] for index in indexes if index}) > 1:
                     raise Untranslatable
                 fields = [tuple(f) for f in self._lists(list(pair)).values()]
                 if len(set(fields)) < len(fields):

@@ -87,9 +87,8 @@ def read_statement(source: str, given: str = "") -> Reading:
         re.search(r"(?i)\b(?:is an? |an )interactive (?:problem|task)|problem is interactive", s)
         for s in section["legend"]
     )
-    found = (
-        None if interactive else _described(document, re.split(r"\n|; ", given) if given else [])
-    )
+    own = [line.strip() for line in re.split(r"\n|;(?![^\[]*\])", given) if line.strip()]
+    found = None if interactive else _described(document, own)
     samples: Samples = () if interactive else tuple(document.samples)
     text, guesses = None, []
     if found:
@@ -138,20 +137,20 @@ def _described(document: Statement, given: list[str]) -> _Described | None:
     tried: set[str] = set()
     for candidate in _candidates(document, samples):
         with suppress(Untranslatable):
-            trial = SampleTrial(Names(candidate.format), samples)
+            trial = SampleTrial(Names(candidate.format), samples, given)
             if trial.input in tried or not trial.fits():
                 continue
             tried.add(trial.input)
             if clocks := [f for f, name in trial.names.of.items() if _are_clocks(f, trial, name)]:
                 candidate = candidate._replace(format=with_clocks(candidate.format, clocks))
-                trial = SampleTrial(Names(candidate.format), samples)
+                trial = SampleTrial(Names(candidate.format), samples, given)
                 if not trial.fits():
                     continue
-            gathered = Gathering(document, trial, candidate.told, given).result()
+            gathered = Gathering(document, trial, candidate.told).result()
             found.append(_Described(candidate, trial, gathered))
             if not (gathered.obstacle or gathered.assumed) or len(found) == _MOST_GATHERINGS:
                 break
-    if samples and all(each.gathered.obstacle for each in found):
+    if samples and not (given and found) and all(each.gathered.obstacle for each in found):
         found += _from_one_sample(min(samples, key=len))
 
     def weakness(each: _Described) -> tuple[bool, float]:

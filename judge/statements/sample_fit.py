@@ -21,8 +21,9 @@ _MOST_TRIALS = 250
 
 
 class SampleTrial:
-    def __init__(self, names: Names, samples: Sequence[str]) -> None:
-        self.names, self.input = names, names.input()
+    def __init__(self, names: Names, samples: Sequence[str], given: Sequence[str] = ()) -> None:
+        """`given` are the user's own constraints. They may leave the samples out."""
+        self.names, self.input, self.given = names, names.input(), given
         self.samples = [sample.encode(errors="replace") for sample in samples]
         self._trials = 0
         self._refused: set[str] = set()
@@ -44,7 +45,9 @@ class SampleTrial:
     def accepted(self, lines: Sequence[str], kept: Sequence[str] = ()) -> list[str]:
         """As many of the lines as the samples allow, beside those that are `kept`."""
         lines = [line for line in dict.fromkeys(lines) if line not in (*kept, *self._refused)]
-        lines.sort(key=lambda line: not _declared([line]))  # the others depend on these
+        lines.sort(
+            key=lambda line: not (_declared([line]) or line.startswith("padded"))
+        )  # the others depend on these
         if not lines or self.accepts([*kept, *lines]):
             return lines
         if len(lines) == 1:
@@ -57,7 +60,7 @@ class SampleTrial:
         """Why these constraints give no generator, or reject a sample."""
         try:
             spec = self._compiled(lines)
-            for sample in self.samples:
+            for sample in () if self.given else self.samples:
                 spec.validate(sample)
         except (ConfigError, Reject) as error:
             return error
@@ -71,12 +74,16 @@ class SampleTrial:
             return True
         return False
 
+    def undeclared(self, lines: Sequence[str]) -> list[Field]:
+        """The strings that have no alphabet."""
+        names, declared = self.names, _declared([*lines, *self.given])
+        return [f for f, name in names.of.items() if f in names.strings and name not in declared]
+
     def obstacle(self, lines: Sequence[str]) -> str:
         """Why no input can be generated from these constraints; empty if one can."""
-        for field in self.names.uses:
-            if field in self.names.strings and self.names.of[field] not in _declared(lines):
-                name = self.names.of[field]
-                return f"{name} has no alphabet; add a constraint such as `{name} in [a-z]`"
+        for field in self.undeclared(lines):
+            name = self.names.of[field]
+            return f"{name} has no alphabet; add a constraint such as `{name} in [a-z]`"
         return str(self.error(lines) or "")
 
     @cached_property
@@ -111,7 +118,7 @@ class SampleTrial:
         return {field for field, name in self.names.of.items() if name not in counts}
 
     def _compiled(self, lines: Sequence[str]) -> Spec:
-        constraints = Passage("\n".join(lines), "constraints")
+        constraints = Passage("\n".join([*lines, *self.given]), "constraints")
         return compile_description(Description(Passage(self.input, "input"), (constraints,)))
 
     def _accepts(self, lines: Sequence[str], strings: set[Field]) -> bool:

@@ -63,6 +63,7 @@ def test_every_form_of_a_problem_is_read_alike(name):
         "1<=n<=2*10^5",
         "0<=k<2^30",
         "-10^18<=a<=10^18",
+        "total(n)<=10^6",
     }
     assert reading.samples == (("2\n3 9\n4 5 6\n1 0\n7\n", "9\n0\n"),)
     assert not reading.unread

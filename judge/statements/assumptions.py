@@ -49,7 +49,7 @@ class Assumptions:
                     text = f"{name} may have to be a permutation, as in the samples"
                     self.guesses.append(Condition(text, (name,), line))
 
-    def _add(self, lines: list[str], reason: str) -> str:
+    def add(self, lines: list[str], reason: str) -> str:
         self.lines += lines
         self.notes.append(f"{'; '.join(lines)}, {reason}")
         return self.notes[-1]
@@ -64,11 +64,12 @@ class Assumptions:
 
         letters = "".join(sorted(set("".join(tokens))))
         are_words = all(token.isalpha() and is_quoted(token) for token in tokens)
-        if are_words and max(map(len, tokens)) > 1 and not re.search(r"(?i)\bconsist", text):
+        is_free = _ONE_SORT.fullmatch(letters) and re.search(r"(?i)\bconsist", text)
+        if are_words and max(map(len, tokens)) > 1 and not is_free:
             line = f"{name} in {{{', '.join(tokens)}}}"
         else:
             line = f"{name} in [{alphabet(letters)}]"
-        note = self._add([line], "as in the samples")
+        note = self.add([line], "as in the samples")
         self.fields.add(field)
         # Letters of several sorts, as in 12:30 or R2C5, are seldom free to come in any order.
         if not (are_words or _ONE_SORT.fullmatch(letters) or all(map(is_quoted, letters))):
@@ -91,7 +92,7 @@ class Assumptions:
             lines = [line, *(() if is_stated or not error.above else self._evident(field))]
         if any(line.startswith("permutation") for line in lines):
             lines = lines[1:]
-        self._add([line] if set(lines) <= set(self.lines) else lines, "as in the samples")
+        self.add([line] if set(lines) <= set(self.lines) else lines, "as in the samples")
         self.fields.add(field)
         return True
 
@@ -138,7 +139,7 @@ class Assumptions:
             for bounded in filter(None, (inner, inner + terms)):
                 lines = [f"{term} <= {cap}" for term in bounded]
                 if not self.trial.error([*self.lines, *lines]):
-                    self._add(lines, "or an input could be too large")
+                    self.add(lines, "or an input could be too large")
                     return
 
 

@@ -1,20 +1,21 @@
-"""Gathers a format's constraints from the whole statement, and lists what was not understood."""
+"""Gathers a format's constraints from the whole statement."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from judge.model.problem import Condition
-from judge.statements import graphs, keeps, tex, unread
+from judge.statements import graphs, tex, unread
 from judge.statements.assumptions import Assumptions, has_bound
 from judge.statements.evidence import Evidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
+from judge.statements.review import RESTATED, Review
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement
-from judge.statements.vocabulary import CONDITIONS, GROUP, PROMISE, shown
+from judge.statements.vocabulary import CONDITIONS, GROUP, shown
 
 _STRING = re.compile(
     rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})|(?P<binary>{GROUP}) in (?:an? |the )?binary"
@@ -27,10 +28,7 @@ _GIVEN_GRAPH = re.compile(r"(?i)(?:(?:you|we) (?:are given|have)|there is|given 
 _SUBTASK = re.compile(r"(?<!\d)\d\d\W{0,3}%")
 _EARLIER_PARENT = re.compile(r"[01] <= \w+ (?:< \(i\+1\)|<= \(i\+1\)-1|<= i-1|<=? i)")
 _QUOTED_LETTER = re.compile(r"""`['"]?([!-~])['"]?`|['"«]([!-~])['"»]|\$([01])\$(?!-)""")
-_RESTATED = re.compile(r"[,;]? \(?(?:i\. ?e\.|that is|in other words|formally)[,:]? (?=.*\$)")
-_BOTH = re.compile(r"\band\b")
 _ALPHABET = re.compile(r"(\w+) in \[(.*)\]")
-_ABOUT_CLOCK = re.compile(r"(?i)hh\W{1,3}mm|two digits|leading zero")
 _ADJECTIVES = ("sign", "distinct", "unlike", "order", "permutation")
 
 
@@ -59,7 +57,7 @@ class Gathering:
         elsewhere = (s for kind in ("legend", "output", "notes") for s in self.section[kind])
         self.sentences = [*self.format, *self._read(self.section["constraints"])]
         self.sentences += self._read(filter(unread.is_promise, elsewhere))
-        restated = (_RESTATED.split(s.text)[1:] for s in self.sentences if not s.brings_names)
+        restated = (RESTATED.split(s.text)[1:] for s in self.sentences if not s.brings_names)
         for sentence in self.sentences:
             if "binary" not in sentence.text:  # "a binary string of digits" has the narrower
                 sentence.facts = _with_alphabets_joined(sentence.facts)
@@ -79,15 +77,12 @@ class Gathering:
             self._borrow()
             assumptions.complete(" ".join(s for part in self.section.values() for s in part))
         self._require_counts_above_zero()
-        listed = []
-        for sentence in self.sentences:
-            if not self._understood(sentence, of_graph):
-                meant = keeps.properties(sentence, self.evidence)
-                if not self._adopt(meant, sentence.text):
-                    listed.append(
-                        keeps.condition(sentence, self.evidence, meant, assumptions.fields)
-                    )
-        listed += self._legend_conditions()
+        review = Review(self.assumptions, self.kinds, of_graph, self.is_english)
+        listed = [*review.of_sentences(self.format, in_format=True)]
+        listed += review.of_sentences(self.sentences[len(self.format) :], in_format=False)
+        # A statement with a section of constraints repeats there what its legend says.
+        is_repeated = len(self.section["constraints"]) > 1 and not self.told
+        listed += review.of_legend(self.section["legend"], is_repeated)
         if self.told:
             assumptions.doubt_permutations()
         return Gathered(
@@ -98,28 +93,6 @@ class Gathering:
             tuple(assumptions.guesses),
             len(assumptions.fields),
         )
-
-    def _legend_conditions(self) -> Iterator[Condition]:
-        """A statement with a section of constraints repeats there what its legend says."""
-        is_listed = len(self.section["constraints"]) > 1 and not self.told
-        for text, named in unread.legend_claims(self.section["legend"], self.kinds):
-            condition = keeps.of_legend(text, named, self.evidence)
-            if not condition or (is_listed and not (condition.keeps and unread.gives(text))):
-                continue
-            if not (unread.gives(text) and self._adopt(condition.keeps.splitlines(), text)):
-                yield condition
-
-    def _adopt(self, lines: list[str], text: str) -> bool:
-        """Takes constraints that keep a sentence however it is read, unless they ask far more."""
-        new = [line for line in lines if line not in self.lines]
-        if not lines or sum(line.startswith("distinct") for line in lines) > 1:
-            return False
-        if new:
-            if self.trial.error([*self.lines, *new]):
-                return False
-            self.lines += new
-            self.assumptions.notes.append(f"{'; '.join(new)}, from: {shown(text)}")
-        return True
 
     def _find_strings(self) -> None:
         names = self.names
@@ -222,19 +195,14 @@ class Gathering:
 
     def _require_counts_above_zero(self) -> None:
         """The language lets a count be 0. A statement that gives no lower bound may not."""
+        counts = self.trial.counts()
         for field, name in self.names.of.items():
-            is_count = name in self.trial.counts()
-            if (
-                is_count
-                and has_bound(self.lines, name, "upper")
-                and not has_bound(self.lines, name, "lower")
-            ):
+            sides = [side for side in ("lower", "upper") if has_bound(self.lines, name, side)]
+            if name in counts and sides == ["upper"]:
                 self._keep([Fact(f"1 <= {name}")])
                 if (ends := self.evidence.range(field)) and int(ends[0]) > 1:
-                    text = f"1 <= {name}, as no lower bound was found"
-                    self.assumptions.guesses.append(
-                        Condition(text, (name,), f"{ends[0]} <= {name}")
-                    )
+                    text, least = f"1 <= {name}, as no lower bound was found", ends[0]
+                    self.assumptions.guesses.append(Condition(text, (name,), f"{least} <= {name}"))
 
     def _lacking(self) -> set[str]:
         lacking = set()
@@ -290,54 +258,6 @@ class Gathering:
                 if self._keep([Fact(f"{name} in [{alphabet(chosen)}]")]):
                     self.assumptions.notes.append(f"{self.lines[-1]}, the letters that are quoted")
                     return
-
-    def _is_aside(self, fact: Fact, text: str) -> bool:
-        """Whether words were taken for a rule that only explain: the samples show it is none."""
-        if fact.kind not in ("alphabet", "permutation", "order") or PROMISE.search(text):
-            return False
-        is_letter = re.fullmatch(r"\w+ in \[(?:\\?.){1,2}\]", fact.line)
-        is_gloss = fact.kind != "alphabet" and re.search(r"[—–]|describe", text)
-        return bool(is_letter or is_gloss) and not self.evidence.first_true(fact.line)
-
-    def _understood(
-        self, sentence: ScannedSentence, of_graph: set[tuple[ScannedSentence | None, str]]
-    ) -> bool:
-        text, names = sentence.text, self.names
-        is_kept = [
-            fact.line in self.lines
-            or (sentence, fact.kind) in of_graph
-            or self._is_aside(fact, text)
-            for fact in sentence.facts
-        ]
-        if any(field.joint == ":" for field in names.uses) and _ABOUT_CLOCK.search(text):
-            return not PROMISE.search(text) and not re.search(r"\b12\b", text)
-        if unread.is_harmless(text) and (not sentence.brings_names or not sentence.facts):
-            return True
-        if restated := _RESTATED.search(text):
-            halves = text[: restated.start()], text[restated.end() :].rstrip(".)")
-            for half in self._read(halves, sentence.about):
-                is_whole = half.facts and not half.unknown and not half.failed
-                kept = (
-                    f.line in self.lines if f.line else f.kind in self.kinds for f in half.facts
-                )
-                if (
-                    is_whole
-                    and all(kept)
-                    and not sentence.brings_names
-                    and not _BOTH.search(halves[0])
-                ):
-                    return True
-        if not all(is_kept):
-            return False
-        if not self.is_english and not PROMISE.search(text):
-            return not sentence.failed  # a guess says that only the formulas were read
-        letters = "".join(line.partition(" in ")[2] for line in self.lines)
-        if not unread.says_no_more(sentence, sentence in self.format, letters):
-            return False
-        fields = sentence.about if sentence.brings_names else list(names.uses)
-        named = unread.properties(unread.spoken_of(sentence), self.kinds)
-        found = (self.evidence.keeping(kind, fields) for kind in named)
-        return all(lines is None or (lines and set(lines) <= set(self.lines)) for lines in found)
 
 
 def _without_outweighed_signs(facts: list[Fact]) -> list[Fact]:

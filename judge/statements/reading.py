@@ -148,7 +148,7 @@ def _described(document: Statement, given: list[str]) -> _Described | None:
                     continue
             gathered = Gathering(document, trial, candidate.told).result()
             found.append(_Described(candidate, trial, gathered))
-            if not (gathered.obstacle or gathered.assumed) or len(found) == _MOST_GATHERINGS:
+            if (not gathered.obstacle and gathered.assumed < 2) or len(found) == _MOST_GATHERINGS:
                 break
     if samples and not (given and found) and all(each.gathered.obstacle for each in found):
         found += _from_one_sample(min(samples, key=len))
@@ -167,6 +167,7 @@ def _are_clocks(field: Field, trial: SampleTrial, name: str) -> bool:
 
 
 def _from_one_sample(sample: str) -> Iterator[_Described]:
+    sample = "".join(" ".join(line.split()) + "\n" for line in sample.splitlines())
     candidate = _Candidate(shape_of(sample), False, "one sample")
     trial = SampleTrial(Names(candidate.format), [sample])
     if trial.fits() and not trial.error(lines := like_sample(trial)):

@@ -51,8 +51,8 @@ def _joined(left: str, gap: str, right: str) -> str | None:
         return None
     if not gap and left[-1:].isdigit() and re.match(r"\d{3}\b", right):  # 200 000
         return left + right
-    if gap == "," and re.fullmatch(rf"\(?\d+ ?<=? ?{tex.NAME}", left) and _UPPER_BOUND.match(right):
-        return f"{left}, {right}"  # 1 <= a, b <= n
+    if re.fullmatch(rf"\(?\d+ ?<=? ?{tex.NAME} ?,", left + gap) and _UPPER_BOUND.match(right):
+        return f"{left}{gap} {right}"  # 1 <= a, b <= n
     dots = "..." in left[-3:] + gap + right[:3]
     starts_run = re.match(r"[^,]*, ?\.\.\.", right) and left[:2] in (right[:2], "0", "1")
     open_ended = re.search(r"[<>=∈]$", left + gap) or re.match(tex.RELATION, right)

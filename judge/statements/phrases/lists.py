@@ -31,7 +31,9 @@ def _distinct_values(sentence: ScannedSentence, found: re.Match[str]) -> None:
     if not re.search(rf"\$ {ADJECTIVES}$", sentence.before):
         raise Untranslatable
     arrays = [field for field in sentence.about if field.size]
-    sentence.add(sentence.formulas.distinct(arrays, as_rows=False))
+    if len(arrays) != 1:
+        raise Untranslatable
+    sentence.add([f"distinct({sentence.names.of[arrays[0]]})"])
 
 
 def _are_distinct(sentence: ScannedSentence, found: re.Match[str]) -> None:

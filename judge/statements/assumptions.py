@@ -112,9 +112,9 @@ class Assumptions:
         if not use.counts:
             beside = [names.of[f] for f in earlier[-1:] if not names.is_list(f)]
             return evidence.first_true(*(f"{name} <= {other}" for other in beside))
-        sizes = [size for size in self._numbers_before(field) if size in self.trial.counts()]
-        is_index = all(token.isdecimal() for token in self.trial.tokens[name])
-        found = evidence.first_true(*(f"{name} <= {size}" for size in sizes if is_index))
+        sizes = self._numbers_before(field)
+        term = name if all(map(str.isdecimal, self.trial.tokens[name])) else f"abs({name})"
+        found = evidence.first_true(*(f"{term} <= {size}" for size in sizes))
         if "-1" in self.trial.tokens[name]:  # it may stand for "none", beside positive values
             found += evidence.first_true(f"{name} != 0")
         if not field.size and earlier and names.uses[earlier[-1]].around == use.around:

@@ -11,6 +11,7 @@ from judge.statements import answers, tex, unread
 from judge.statements.assumptions import like_sample
 from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
+from judge.statements.evidence import Evidence
 from judge.statements.inference import inferred_formats, shape_of
 from judge.statements.input_format import Field, InputFormat, readings, spaced_out, with_clocks
 from judge.statements.joined_samples import with_samples_parted
@@ -18,7 +19,7 @@ from judge.statements.names import Names, Untranslatable
 from judge.statements.prose import told_format
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement, read_document
-from judge.statements.vocabulary import CASES, shown
+from judge.statements.vocabulary import CASES, FORMULA, shown
 
 _MOST_SENTENCES = 120
 _MOST_TEXT = 8000
@@ -203,17 +204,35 @@ def _guesses(document: Statement, found: _Described) -> list[Condition]:
     if found.candidate.source == "one sample":
         guesses.append(Condition(_COPIED))
     elif found.candidate.source == "samples":
-        # A small count may fit by chance, and so may one that always equals another number.
-        tokens, counts = trial.tokens, trial.counts()
-        columns = [values for name in counts if set(values := tokens[name]) - {"0", "1", "2"}]
-        if len(columns) < len(counts) or any(list(tokens.values()).count(c) > 1 for c in columns):
-            guesses.append(Condition(_INFERRED, tuple(counts)))
+        if any(_may_be_chance(trial, name) for name in trial.counts()):
+            guesses.append(Condition(_INFERRED, tuple(trial.counts())))
+        guesses += _misplaced_names(document, found)
     for power, flat in document.doubtful_powers.items():
         written = re.compile(rf"(?<![\d^]){re.escape(power)}(?!\d)")
         if smaller := [written.sub(flat, c) for c in found.gathered.lines if written.search(c)]:
             text = f"{flat} is read as {power}, a power that lost its height in copying"
             guesses.append(Condition(text, keeps="\n".join(smaller)))
     return guesses
+
+
+def _may_be_chance(trial: SampleTrial, count: str) -> bool:
+    """Whether the samples could fit without this number being the count that it seems."""
+    values = trial.tokens[count]
+    is_twin = list(trial.tokens.values()).count(values) > 1
+    is_width = f"[{count}]" in trial.input and len(set(values)) == 1 and int(values[0]) < 7
+    return is_twin or is_width or set(values) <= {"0", "1", "2"}
+
+
+def _misplaced_names(document: Statement, found: _Described) -> Iterator[Condition]:
+    """Where the statement names only some of a format's values, it may mean others of them."""
+    section, names = document.sections["input"], found.trial.names
+    text = " ".join([*section.sentences, *(line for block in section.blocks for line in block)])
+    words = set(re.findall("[A-Za-z]+", " ".join(re.findall(FORMULA, text))))
+    counts = found.trial.counts()
+    values = [field for field, name in names.of.items() if name not in counts]
+    if len({field.base in words for field in values}) > 1:
+        keeps = "\n".join(Evidence(found.trial, []).within(values))
+        yield Condition("the statement's names are given to the values in order", keeps=keeps)
 
 
 def _with_empty_lines(found: _Described, samples: Samples) -> tuple[str, Samples]:

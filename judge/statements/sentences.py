@@ -11,6 +11,7 @@ _SENTENCE_PIECE = re.compile(
 _TERMS = re.compile(r"\$([A-Za-z]+)_\{[^{}$]*\}(?:(?:[ ,$]|\.\.\.){1,12}+\1_\{[^{}$]*\}){1,9}\$")
 # min, with its brackets and commas outside the formulas
 _CALL = re.compile(r"(?:min|max)\$ ?\(\$[^$]+\$, ?\$[^$]+\$\)")
+_QUOTED_NAMES = re.compile(r"(?<!\$)`((?:[A-Za-z]_\{\w{1,3}\} ?){2,9})`(?!\$)")
 _ASIDES = re.compile(rf"(\([^()]*(?:{tex.RELATION})[^()]*\)), ?(?=[A-Za-z])")
 _UPPER_BOUND = re.compile(rf"{tex.NAME} ?<")
 
@@ -30,6 +31,7 @@ def sentences_of(line: str) -> list[str]:
 def _mended(sentence: str) -> str:
     """Joins formulas that were typeset in pieces, and parts those that hold a bracketed aside."""
     sentence = _TERMS.sub(_as_run, sentence.replace("’", "'"))
+    sentence = _QUOTED_NAMES.sub(r"$\1$", sentence)
     sentence = _CALL.sub(lambda call: f"{call[0].replace('$', '')}$", sentence)
     pieces = re.split(r"\$([^$]*)\$", sentence)
     out = pieces[:1]

@@ -124,6 +124,13 @@ PAIRS = r"$N$;$X_1$ $Y_1$;$:$;$X_N$ $Y_N$"
         ("$x_1$ $x_2$", r"$|x_i| \le 5$", "1 2", "abs(x1) <= 5; abs(x2) <= 5"),
         ("$P$", "$P$ is a prime.", "7", "prime(P)"),
         ("$k$", "$k$ is $0$ or $1$.", "1", "k in {0, 1}"),
+        ("$S$;$T$", "The lengths of $S$ and $T$ are equal.", "ab\nba", "len(S) == len(T)"),
+        (
+            LIST,
+            "$A_i$ is between $1$ and $N$ or $-1$.",
+            "2\n1 -1",
+            "-1 <= A <= N; A == -1 or A >= 1",
+        ),
         ("$k$", "$k = 0$ or $1$", "1", "k in {0, 1}"),
         (PAIRS, r"$X_i \ne X_j$ or $Y_i \ne Y_j$, if $i \ne j$.", "1\n1 2", "distinct(X, Y)"),
         (PAIRS, "$X_i + Y_i$ is odd.", "1\n1 2", "(X+Y) % 2 == 1"),
@@ -418,6 +425,17 @@ def test_a_missing_bound_is_taken_from_the_samples_unless_it_is_given():
     assert reading.assumptions and not reading.is_complete and not reading.caveats.guesses
     text = f"## Input\n{told}\n## Output\nPrint.\n```input1\n2\n5 7\n```\n```output1\n1\n```\n"
     assert read_statement(text, "1 <= a <= 99").constraints == "2 <= n <= 9\n"
+
+
+def test_signed_values_stay_within_a_size_that_holds_them_in_the_samples():
+    reading = prose(N + "The second line contains $n$ integers.", "4\n-4 2 2 1")
+    assert "abs(a) <= n" in lines(reading.constraints)
+
+
+def test_names_that_may_be_misplaced_are_a_guess():
+    told = N + r"Then come the lamps, with $1 \le r_i \le 9$."
+    (guess,) = prose(told, "4\n2 2 5\n3 4 1\n2 7 1\n2 1 1").caveats.guesses
+    assert "2 <= r <= 3" in lines(guess.keeps)
 
 
 def test_a_sum_with_no_bound_gets_one():

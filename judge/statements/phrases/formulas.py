@@ -132,6 +132,7 @@ EMPTY_PHRASES: Table = (
         r"(?:roads|edges)",
         _nothing,
     ),
+    (r"\((?:as )?(?:defined|described) (?:in|above)[\w ]*\)", _nothing),
     (r"(?:following|this) (?:\w+ )?formats?|(?:is|it's) not guaranteed[^,;]*$", _nothing),
     (rf"\d++(?= {ADJECTIVES}(?:integers?|numbers?|lines?|strings)\b)", _nothing),
     (rf"exactly(?= {VALUE} {ADJECTIVES}(?:integers?|numbers|lines|characters)\b)", _nothing),

@@ -107,6 +107,13 @@ def _between(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add(_each(sentence, sentence.bounded("#", found)))
 
 
+def _between_or(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "between 1 and n, or -1"."""
+    low, high, other = map(sentence.value, found.groups())
+    sentence.add(_each(sentence, f"{other} <= # <= {high}"))
+    sentence.add(_each(sentence, f"# == {other} or # >= {low}"))
+
+
 def _absolute(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add(_each(sentence, sentence.bounded("abs(#)", found)))
 
@@ -178,6 +185,7 @@ PHRASES: Table = (
         r"(?:from|in|within) the (?:interval|range|segment) \$\[([^$,;]+)[,;]([^$,;]+)\]\$",
         _interval,
     ),
+    (rf"between ({VALUE}) and ({VALUE})(?: \(inclusive\))?,? or (\$-1\$)", _between_or),
     (rf"{RANGE}(?! (?!inclusive|and |in |for |each|that|which|with)[a-z])", _between),
     (
         r"(?:positive|natural|non-? ?negative)"

@@ -139,7 +139,8 @@ def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 def _same_length(sentence: ScannedSentence, found: re.Match[str]) -> None:
     names = sentence.names
-    fields = sentence.subjects or [field for field in names.uses if field in names.strings]
+    fields = sentence.named(found[0]) or sentence.subjects
+    fields = fields or [field for field in names.uses if field in names.strings]
     if len(fields) < 2 or not names.strings.issuperset(fields):
         raise Untranslatable
     sentence.add([" == ".join(f"len({names.of[field]})" for field in fields)])
@@ -224,7 +225,7 @@ PHRASES: Table = (
     (rf"{AMOUNT}(?= {ADJECTIVES}{LETTERS}(?! after))", _length),
     (r"non-? ?empty(?! sub)|(?<=are )not empty|(?<=is )not empty", _nonempty),
     (
-        r"(?:the )?(?:same|equal) lengths?|lengths (?:of [\w ]{0,20})?are (?:equal|the same)",
+        r"(?:the )?(?:same|equal) lengths?|lengths (?:of [\w $]{0,30})?are (?:equal|the same)",
         _same_length,
     ),
     (r"is a palindrome", _palindrome),

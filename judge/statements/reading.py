@@ -219,7 +219,11 @@ def _may_be_chance(trial: SampleTrial, count: str) -> bool:
     """Whether the samples could fit without this number being the count that it seems."""
     values = trial.tokens[count]
     is_twin = list(trial.tokens.values()).count(values) > 1
-    is_width = f"[{count}]" in trial.input and len(set(values)) == 1 and int(values[0]) < 7
+    is_width = (
+        re.search(rf"\[[^\]]*\b{count}\b", trial.input) is not None
+        and len(set(values)) == 1
+        and int(values[0]) < 7
+    )
     return is_twin or is_width or set(values) <= {"0", "1", "2"}
 
 

@@ -35,7 +35,7 @@ BUILT_IN = (
         "c",
         "C",
         (".c",),
-        compile=_words("gcc -std=gnu17 -O2 -DONLINE_JUDGE {flags} {sources} -o {binary} -lm"),
+        compile=_words("gcc -O2 -DONLINE_JUDGE {flags} {sources} -o {binary} -lm"),
         run=("{binary}",),
         family="c",
     ),
@@ -43,7 +43,7 @@ BUILT_IN = (
         "cpp",
         "C++",
         (".cpp", ".cc", ".cxx", ".c++", ".C"),
-        compile=_words("g++ -std=gnu++20 -O2 -DONLINE_JUDGE {flags} {sources} -o {binary}"),
+        compile=_words("g++ -O2 -DONLINE_JUDGE {flags} {sources} -o {binary}"),
         run=("{binary}",),
         family="c",
         out_of_memory=r"terminate called after throwing an instance of 'std::bad_alloc'\n",
@@ -89,8 +89,7 @@ BUILT_IN = (
         "Rust",
         (".rs",),
         compile=_words(
-            "rustc --edition 2021 -O --cfg ONLINE_JUDGE --crate-name main {flags} {source} "
-            "-o {binary}"
+            "rustc -O --cfg ONLINE_JUDGE --crate-name main {flags} {source} -o {binary}"
         ),
         run=("{binary}",),
         family="rust",
@@ -113,6 +112,38 @@ BUILT_IN = (
         run=_words("node --stack-size={stack_kib} --max-old-space-size={heap} {flags} {source}"),
         family="javascript",
         out_of_memory=r"FATAL ERROR: [^\n]*JavaScript heap out of memory",
+    ),
+    Language(
+        "csharp",
+        "C#",
+        (".cs",),
+        compile=_words(
+            "mcs -optimize+ -debug -unsafe -define:ONLINE_JUDGE -r:System.Numerics {flags} "
+            "-out:{build}/main.exe {sources}"
+        ),
+        run=_words("mono --debug {build}/main.exe"),
+        family="csharp",
+        out_of_memory=r"Unhandled Exception:\s+(?:System\.)?OutOfMemoryException",
+    ),
+    Language(
+        "ruby",
+        "Ruby",
+        (".rb",),
+        compile=_words("ruby -c {source}"),
+        run=_words("ruby {flags} {source}"),
+        family="ruby",
+        out_of_memory=r"failed to allocate memory \(NoMemoryError\)",
+    ),
+    Language(
+        "haskell",
+        "Haskell",
+        (".hs",),
+        compile=_words(
+            "ghc -v0 -O2 -DONLINE_JUDGE -outputdir {build}/objects {flags} {sources} -o {binary}"
+        ),
+        run=("{binary}",),
+        family="haskell",
+        out_of_memory=r"(?m)^main: (?:[Oo]ut of memory|[Hh]eap (?:overflow|exhausted))",
     ),
     Language("shell", "Shell", (".sh",), run=_words("bash {flags} {source}")),
 )

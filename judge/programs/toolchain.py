@@ -22,12 +22,6 @@ _STAND_INS = {
 _PROXIES = {"rustc": "--version", "go": "version"}
 _SHIM_TRUST = 300
 _MOST_STACK = 512 << 20  # that the linker allows on Apple's own processors
-_HEADER_REMEDIES = {
-    r"bits/stdc\+\+\.h": "bits/stdc++.h comes only with GCC: install that (on macOS, 'brew "
-    "install gcc') and the judge will use it, or include the standard headers by name",
-    r"atcoder/[\w.]+": "the AtCoder Library is not installed: download ac-library, and name the "
-    "folder that holds atcoder/ under 'include', in problems.yaml or in your settings",
-}
 
 
 def find(name: str, language: Language, cache: Cache) -> str:
@@ -48,6 +42,10 @@ def find(name: str, language: Language, cache: Cache) -> str:
     )
 
 
+def is_installed(name: str) -> bool:
+    return any(map(shutil.which, (name, *_STAND_INS.get(name, ()))))
+
+
 def c_compiler() -> str | None:
     """For the judge's own small programs."""
     return next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
@@ -57,8 +55,7 @@ def _is_clang(path: str, cache: Cache) -> bool:
     key = digest("clang", identity(path))
     if (known := cache.recall(key)) is None:
         known = {"clang": "clang" in ask([path, "--version"])}
-        with contextlib.suppress(OSError):
-            cache.remember(key, known)
+        cache.remember(key, known)
     return bool(known["clang"])
 
 
@@ -79,14 +76,6 @@ def stack_flags(family: str) -> list[str]:
         return []
     flag = f"-Wl,-stack_size,{_MOST_STACK:#x}"
     return [f"-Clink-arg={flag}" if family == "rust" else flag]
-
-
-def header_remedy(errors: str) -> str:
-    """A last line for a compiler's messages, if they miss a header that judges provide."""
-    for header, remedy in _HEADER_REMEDIES.items():
-        if re.search(header + "'?:? (No such file|file not found)", errors):
-            return f"\n{remedy}"
-    return ""
 
 
 def _behind_shim(path: str, cache: Cache) -> str | None:

@@ -109,7 +109,7 @@ class SolutionRun:
         """A result that has just come."""
         try:
             result = self._audited(test, result)
-            if self._problem and self.executable and not self.sure_failures:
+            if self._problem and self.executable and self.must_pass and not self.sure_failures:
                 subject = self._problem, self.built_for(test), self.executable
                 result = with_second_look(self.context, *subject, test, result)
         except ProblemError as error:
@@ -161,6 +161,7 @@ class SolutionRun:
         if isinstance(self.compiled, CompileError):
             ok = not scoring.unmet(solution.rules, Verdict.CE, (), (), None)
             message, score = str(self.compiled), 0 if subtasks else None
+            base = base._replace(doubt=None if ok else verdict.of_error("", self.compiled).doubt)
             return base._replace(verdict=Verdict.CE, ok=ok, message=message, score=score)
         results = tuple(self.results[test.name] for test in tests if test.name in self.results)
         base = base._replace(

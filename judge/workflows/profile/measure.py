@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from judge.engine import doubts
+from judge.engine import doubts, verdict
 from judge.formats import failures
 from judge.formats.failures import Provenance
 from judge.inputs.draws.request import Request, test_seed
@@ -45,7 +45,8 @@ def profile(
     if isinstance(solution, MissingToolchain):
         raise solution
     if isinstance(solution, CompileError):
-        return result._replace(compile_error=str(solution))
+        doubt = verdict.of_error("", solution).doubt
+        return result._replace(compile_error=str(solution), doubts=(doubt,) if doubt else ())
     built = with_time_limit(context, problem, prepared.built, problem.tests)
     chosen = built.subtask(subtask)
     base = Request(test_seed(seed, 0), None, chosen.args if chosen else (), subtask)

@@ -77,6 +77,8 @@ class ProfileResult(NamedTuple):
             return Conclusion.of([*self.doubts, *([INTERRUPTED] if self.interrupted else [])])
         if self.worst and self.worst.result.verdict != Verdict.AC:
             return Conclusion.of([self.worst.result.doubt])
+        if self.compile_error:
+            return Conclusion.of(self.doubts or [None])
         forecast = self.forecast
         if forecast and not forecast.measured:
             least = forecast.cpu / _FORECAST_ERROR, forecast.memory // _FORECAST_ERROR

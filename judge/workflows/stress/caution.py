@@ -20,6 +20,8 @@ def cautious(
     built: BuiltProblem, requests: Requests, doubtful: TestResult
 ) -> tuple[BuiltProblem, Requests] | None:
     """None if no input could be vouched for."""
+    if doubtful.doubt and doubtful.doubt.kind == "toolchain" and doubtful.verdict not in TIMEOUTS:
+        return None
     pinned: list[Streams] = []
     if built.description and built.vouches_for_edits:
         open_ones = [one for one in built.uncertainty.conditions if not one.keeps]

@@ -1,5 +1,6 @@
 import json
 import shlex
+import textwrap
 
 import pytest
 from support import PATIENT
@@ -140,3 +141,33 @@ def test_atcoders_notation_as_the_input(desk):
 def test_a_problem_with_only_samples_gets_a_draft_without_bounds():
     offer = companion.parse(json.dumps({"name": "A", "tests": [{"input": "3\n5 6 7\n"}]}).encode())
     assert offer.entry("a")[0].endswith("# input: |\n#   n\n#   a[n]\n# constraints: |\n")
+
+
+@pytest.mark.parametrize("name", ["a.md", "A.txt"])
+def test_a_statement_is_found_by_its_name(folder, name):
+    (folder.path / "a.md").rename(folder.path / name)
+    result = folder.judge("run", "a.py", "--json")
+    assert [test["name"] for test in result.solution["tests"]] == ["sample-1"]
+    assert result.json["time_limit_ms"] == 3000 and f"using {name} as the statement" in result.err
+    assert folder.judge("stress", "a.py", "--seed", 1, *PATIENT, "--json").json["failure"]
+    assert folder.judge("try", "a.py", "--json", input=b"1\n99\n").json["valid"] is False
+
+
+@pytest.mark.parametrize("text", ["", "2\n1 5\n", "Notes: use a segment tree."])
+def test_another_file_of_that_name_is_no_statement(desk, text):
+    desk.files({"a.txt": text, "a.py": "print(1)", "1.in": "1", "1.out": "1"})
+    assert desk.judge("run", "a.py").code == 0
+
+
+def test_an_entry_from_the_browser_is_filled_in(folder):
+    sent = {"name": "A. Big", "timeLimit": 1500, "tests": [{"input": "1\n7\n", "output": "7\n"}]}
+    body, _ = companion.parse(json.dumps(sent).encode()).entry("a")
+    entry = textwrap.indent(f"a:\n{textwrap.indent(body, '  ')}", "  ")
+    folder.write("problems.yaml", f"problems:\n{entry}\n  b: {{title: B}}  # mine\n".encode())
+    assert folder.judge("gen", "a").code == 0  # by a.md, which is beside it
+    assert "filled in" in folder.judge("new", "a", "--statement", "a.md").out
+    shown = folder.judge("show", "a", "--json").json
+    assert (shown["title"], shown["time_limit_ms"], len(shown["samples"])) == ("A. Big", 1500, 1)
+    text = (folder.path / "problems.yaml").read_text()
+    assert "a[n]" in shown["input"] and "# mine" in text and "A guess" not in text
+    assert folder.judge("new", "a", "--statement", "a.md").code == 2

@@ -433,8 +433,8 @@ def test_signed_values_stay_within_a_size_that_holds_them_in_the_samples():
 
 
 def test_names_that_may_be_misplaced_are_a_guess():
-    told = N + r"Then come the lamps, with $1 \le r_i \le 9$."
-    (guess,) = prose(told, "5\n2 2 5\n3 4 1\n2 7 1\n2 1 1\n3 3 3").caveats.guesses
+    told = r"The first line has $n$ and $m$ ($2 \le n, m \le 99$). Lamps have $1 \le r_i \le 9$."
+    (guess,) = prose(told, "5 70\n2 2 5\n3 4 1\n2 7 1\n2 1 1\n3 3 3").caveats.guesses
     assert "2 <= r <= 3" in lines(guess.keeps)
 
 

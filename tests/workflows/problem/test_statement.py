@@ -7,7 +7,10 @@ from support import PATIENT
 
 import judge
 from judge.formats import companion
+from judge.formats.yaml.workspace import Workspace
 from judge.model import caps
+from judge.programs.cache import Cache
+from judge.statements.reading import read_statement
 
 STATEMENT = """\
 # A. Largest
@@ -35,6 +38,7 @@ Print the largest, with an error of at most $10^{-4}$. If there are several answ
 5
 ```
 """
+UNBOUNDED = STATEMENT.replace("($-9 \\le a_i \\le 9$)", "")
 UNREAD = "It is guaranteed that the wind is calm."
 
 
@@ -75,6 +79,28 @@ def test_an_entry_keeps_what_was_not_understood(folder):
     assert folder.judge("run", "big", "a.py", "--brute", "brute.py").code == 4
 
 
+def test_an_entry_keeps_every_caveat(folder):
+    said = "The total weight does not exceed $9000$. $n \\oplus 2 > 0$.\n\n## Output"
+    text = STATEMENT.replace("## Output", said).replace("$1 \\le n", "$n")
+    folder.write(
+        "a.md", text.replace("print any.", "print any. If there is none, print -1.").encode()
+    )
+    caveats = read_statement((folder.path / "a.md").read_text()).caveats
+    assert caveats.no_answer and caveats.guesses[0].keeps and any(c.names for c in caveats.unread)
+    assert folder.judge("new", "a", "--statement", "a.md").code == 0
+    stored = Workspace(folder.path / "problems.yaml").problem("a", Cache(folder.path / "cache"))
+    assert stored.stated_caveats == caveats
+
+
+def test_a_missing_bound_is_assumed_and_shown(folder):
+    folder.write("a.md", UNBOUNDED.encode())
+    made = folder.judge("gen", "--statement", "a.md")
+    assert made.code == 0 and "assumed: 1 <= a <= 5, as in the samples" in made.err
+    assert "read as: n; a[n] | 1 <= n <= 9; 1 <= a <= 5" in made.err
+    given = folder.judge("gen", "--statement", "a.md", "--constraints", "a = 70; n = 1")
+    assert given.out == "1\n70\n"
+
+
 def test_samples_are_judged_before_there_is_a_brute_force(folder):
     folder.judge("new", "a", "--statement", "a.md")
     result = folder.judge("run", "a.py", "--json")
@@ -92,7 +118,7 @@ def test_constraints_add_to_the_statement(folder, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (STATEMENT.replace("($-9 \\le a_i \\le 9$)", ""), "a has no bounds"),
+        (UNBOUNDED.partition("```")[0], "a has no bounds"),
         ("x" * (caps.STATEMENT_BYTES + 1), "a.md is over the limit of 1"),
         ("x " * caps.STATEMENT_TEXT, "a.md: its text is over the limit"),
         ("n is 1.\n" * 1501, "over the limit of 1,500 paragraphs"),

@@ -278,6 +278,7 @@ class Problem(NamedTuple):
     dialogues: tuple[Test, ...] | None = None
     stated_caveats: Caveats = Caveats()
     has_statement: bool = False  # one was read for this command
+    is_assumed: bool = False  # the description has bounds that only that statement's samples gave
     obstacle: str = ""  # why that is not enough to make tests
     assumed_limits: tuple[Literal["time", "memory"], ...] = ()  # its statement does not give them
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from judge.model.problem import Caveats, Condition
-from judge.statements import answers, tex, unread
+from judge.statements import answers, hacks, tex, unread
 from judge.statements.assumptions import like_sample
 from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
@@ -28,6 +28,7 @@ _MOST_GATHERINGS = 2
 _INFERRED = "the format is that of the samples"
 _COPIED = "no format fits all the samples, so inputs have the shape of the shortest"
 _FOREIGN = "the statement is not in English, so only its formulas were read"
+_NO_HIDDEN_INPUT = "it is interactive, and gives no format for hacks"
 _UNTRIED = "no sample was found to try the format on"
 _CLOCK = re.compile(r"(?:[01]\d|2[0-3]):[0-5]\d")
 _EMPTY_LINE = re.compile(
@@ -89,11 +90,12 @@ def read_statement(source: str, given: str = "") -> Reading:
         for s in section["legend"]
     )
     own = [line.strip() for line in re.split(r"\n|;(?![^\[]*\])", given) if line.strip()]
-    found = None if interactive else _described(document, own)
+    described = hacks.hidden_input(document) if interactive else document
+    found = _described(described, own) if described else None
     samples: Samples = () if interactive else tuple(document.samples)
     text, guesses = None, []
-    if found:
-        text, gathered, guesses = found.trial.input, found.gathered, _guesses(document, found)
+    if described and found:
+        text, gathered, guesses = found.trial.input, found.gathered, _guesses(described, found)
         if any(map(_EMPTY_LINE.search, section["input"])) and '""' not in text:
             text, samples = _with_empty_lines(found, samples)
     else:
@@ -102,7 +104,7 @@ def read_statement(source: str, given: str = "") -> Reading:
             Condition(shown(s)) for s in (*section["constraints"], *section["input"], *promises)
         ]
         obstacle = "no input format was found that accepts the samples"
-        gathered = Gathered([], missed, "it is interactive" if interactive else obstacle)
+        gathered = Gathered([], missed, _NO_HIDDEN_INPUT if interactive else obstacle)
     origin = found.candidate.source if found else None
     notes = [*gathered.assumptions, *(guess.text for guess in guesses)]
     return Reading(
@@ -197,7 +199,8 @@ def _candidates(document: Statement, samples: list[str]) -> Iterator[_Candidate]
 
 def _guesses(document: Statement, found: _Described) -> list[Condition]:
     trial, guesses = found.trial, list(found.gathered.guesses)
-    if not document.samples:
+    is_plain = not (found.gathered.assumed or found.gathered.unread)
+    if not document.samples and not is_plain:
         guesses.append(Condition(_UNTRIED))
     if not document.is_english:
         guesses.append(Condition(_FOREIGN))

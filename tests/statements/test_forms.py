@@ -141,8 +141,6 @@ def test_a_flattened_formula(flat, formula):
     [
         (bounded("1 <= n <= 10³"), "cp1252"),
         (bounded("1 <= n <= 200\N{NO-BREAK SPACE}000"), "cp1252"),
-        (bounded("1≤n≤100"), "gbk"),
-        (bounded("1 ≤ n ≤ 100"), "cp949"),
         (RUSSIAN, "cp1251"),
         (RUSSIAN, "utf-16"),
         (RUSSIAN, "utf-16-be"),
@@ -156,6 +154,12 @@ def test_an_encoding(text, encoding):
     assert read_document(decoded(text.replace("\n", "\r\n").encode(encoding))) == read_document(
         text
     )
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp949"])
+def test_signs_that_are_too_few_to_tell_their_encoding_are_not_dropped_in_silence(encoding):
+    reading = read_statement(decoded(bounded("1 ≤ n ≤ 100").encode(encoding)))
+    assert reading.unread or reading.obstacle or "n <= 100" in reading.constraints
 
 
 def test_numbers_as_notepad_keeps_them():

@@ -185,7 +185,7 @@ def with_programs_beside(
 
 def _lacking(problem: Problem, declared: bool, has_checker: bool) -> list[str]:
     roles = []
-    is_packaged = any(test.vetted for test in problem.tests)
+    is_packaged = not problem.has_statement and any(test.vetted for test in problem.tests)
     if not problem.reference and not (declared and (problem.interactor or is_packaged)):
         roles.append("reference")
     if not problem.generator and not (problem.description and not problem.has_statement):

@@ -51,8 +51,6 @@ def _with_reading(
     context: Context, problem: Problem, reading: Reading, options: Options
 ) -> Problem:
     described = bool(options.input or options.constraints)
-    if (options.generator or problem.generator) and not (reading.is_complete or described):
-        reading = reading._replace(input=None)  # assumed bounds would reject its inputs
     try:
         problem = statement.amended(problem, reading, described)
     except ConfigError as error:

@@ -84,6 +84,8 @@ def amended(problem: Problem, reading: Reading, inputs_given: bool) -> Problem:
         description=description or problem.description,
         checkers=problem.checkers or ((comparison,) if comparison else ()),
         stated_caveats=reading.caveats,
+        dialogues=(problem.dialogues or ()) if reading.interactive else problem.dialogues,
+        is_assumed=bool(description) and not (reading.is_complete or inputs_given),
     )
 
 

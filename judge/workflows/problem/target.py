@@ -105,6 +105,10 @@ def resolve(
     else:
         problem = overridden(context, _with_statement(context, problem, options), options)
     problem = case_functions.in_their_roles(context, problem)
+    if problem.generator and problem.is_assumed and not case_functions.are_used(problem):
+        # Assumed bounds must not reject the generator's inputs.
+        caveats = problem.stated_caveats._replace(unread=(), guesses=())
+        problem = problem._replace(description=None, stated_caveats=caveats)
     if not problem.description and case_functions.are_used(problem):
         problem = _with_saved_description(context, problem, helpers)
     if problem.caveats.several_answers:
@@ -166,11 +170,6 @@ def _with_files_beside(
         declared=declared,
         has_checker=has_checker,
     )
-    is_guessed = problem.has_statement and problem.stated_caveats.guesses
-    if problem.generator and is_guessed and not case_functions.are_used(problem):
-        # A guess must not reject the generator's inputs.
-        caveats = problem.stated_caveats._replace(unread=(), guesses=())
-        problem = problem._replace(description=None, stated_caveats=caveats)
     return problem
 
 

@@ -273,7 +273,12 @@ class _Stress:
         # A smaller input would not have had the second look that raised these.
         is_as_it_is = doubt is not None and doubt.kind in ("limit", "toolchain")
         seconds = 0 if is_as_it_is else self.budget.shrink_seconds
-        failure = self.shrunk(self.built, self.solution, found, seconds, unedited, origin)
+        try:
+            failure = self.shrunk(self.built, self.solution, found, seconds, unedited, origin)
+        except ProblemError:  # on an input that may not be valid, the reference may do anything
+            if not (self.in_hand and self.in_hand.doubt):
+                raise
+            return self.in_hand
         return self.saved(failure._replace(generated=not origin))
 
     def shrunk(

@@ -243,5 +243,5 @@ def test_reports_and_downloads_are_hidden_from_programs(desk, context):
     hidden = ("marks.html", "marks.csv", "out/marks.json", "submissions.zip", "class/notes.txt")
     desk.files(dict.fromkeys((*hidden, "public.txt"), "3"))
     for number, name in enumerate((*hidden, "public.txt")):
-        desk.write(f"class/p{number}.zip", zipped({"sum.sh": f"cat {desk.path / name}"}))
+        desk.write(f"class/p{number}/sum.sh", f"cat {desk.path / name}")
     assert list(table(graded(context, "sum")).values()) == ["RE"] * len(hidden) + ["AC"]

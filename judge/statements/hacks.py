@@ -15,7 +15,10 @@ _ABOUT_HACKS = re.compile(r"(?i)hacked solution|\b(?:for example|sample|first te
 # What a hacker must write is what an input holds.
 _AS_INPUT = (
     (r"(?i)^to (?:make a )?hack(?: a solution)?, ", ""),
-    (r"(?i)\b(?:should|must|has to) (contain|consist)\b", r"\1s"),
+    (r"(?i)^(?:you must ensure|it must hold|make sure) that\b", "It is guaranteed that"),
+    (r"\b(?:should|must|has to) (contain|consist|form|describe)\b", r"\1s"),
+    (r"\b(?:should|must) not\b", "does not"),
+    (r"\b(?:should|must) be\b", "is"),
     (r"(?i)\bline of the hack\b", "line"),
     (
         r"(?i)^(?:[io]n )(the \w+ line),? (?:you should |you must )?(?:print|output|write)\b",

@@ -199,8 +199,7 @@ def _candidates(document: Statement, samples: list[str]) -> Iterator[_Candidate]
 
 def _guesses(document: Statement, found: _Described) -> list[Condition]:
     trial, guesses = found.trial, list(found.gathered.guesses)
-    is_plain = not (found.gathered.assumed or found.gathered.unread)
-    if not document.samples and not is_plain:
+    if not document.samples and found.gathered.assumed:
         guesses.append(Condition(_UNTRIED))
     if not document.is_english:
         guesses.append(Condition(_FOREIGN))

@@ -35,8 +35,10 @@ def looser_comparison(output: bytes, answer: bytes, decimals: bool) -> tuple[str
 
 
 def may_both_be_right(caveats: Caveats, output: bytes, answer: bytes) -> bool:
-    """Of several answers. All right ones agree on whether there is any, and on the optimum."""
-    if not output.strip():
+    """Of several answers. All right ones agree on whether there is any, and on the optimum, and
+    none is another one cut short."""
+    shorter, longer = sorted((output.split(), answer.split()), key=len)
+    if len(shorter) < len(longer) and shorter == longer[: len(shorter)]:
         return False
     if caveats.optimum_first:
         first, best = (b"".join(text.split(maxsplit=1)[:1]) for text in (output, answer))

@@ -137,8 +137,9 @@ def test_a_failure_remembers_its_checker(desk):
 @pytest.mark.parametrize(
     ("caveats", "ours", "outcome"),
     [
-        (Caveats(no_answer=("-1",)), "-1 if a == 7 else b", "failed"),
-        (Caveats(no_answer=("-1",)), "b", "undecided"),
+        (Caveats(no_answer=("-1",)), "*([-1] if a == 7 else [a + b, 0])", "failed"),
+        (Caveats(no_answer=("-1",)), "a + b, 0", "undecided"),
+        (Caveats(), "a", "failed"),
         (Caveats(optimum_first=True), "a + (a == 7), 0", "failed"),
         (Caveats(optimum_first=True), "a, 0", "undecided"),
     ],

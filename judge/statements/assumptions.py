@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from judge.language.solve.plan import TooLarge, Unbounded
 from judge.model.problem import Condition
-from judge.statements.evidence import Evidence
+from judge.statements.evidence import SampleEvidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
 from judge.statements.sample_fit import SampleTrial
@@ -19,7 +19,7 @@ _ONE_SORT = re.compile(r"[a-z]+|[A-Z]+|\d+")
 class Assumptions:
     """Adds to the constraints, and says what it added."""
 
-    def __init__(self, evidence: Evidence, lines: list[str]) -> None:
+    def __init__(self, evidence: SampleEvidence, lines: list[str]) -> None:
         self.evidence, self.lines = evidence, lines
         self.trial, self.names = evidence.trial, evidence.names
         self.notes: list[str] = []
@@ -169,4 +169,4 @@ def like_sample(trial: SampleTrial) -> list[str]:
         for field, name in trial.names.of.items()
         if field in trial.names.strings
     ]
-    return lines + Evidence(trial, lines).within(trial.names.uses)
+    return lines + SampleEvidence(trial, lines).within(trial.names.uses)

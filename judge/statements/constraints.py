@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.model.problem import Condition
 from judge.statements import graphs, tex, unread
 from judge.statements.assumptions import Assumptions, has_bound
-from judge.statements.evidence import Evidence
+from judge.statements.evidence import SampleEvidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
 from judge.statements.phrases import read_sentence
@@ -49,7 +49,7 @@ class Gathering:
         self.section = {kind: part.sentences for kind, part in document.sections.items()}
         self.lines: list[str] = []
         self.kinds: set[str] = set()  # of the promises that the lines keep
-        self.evidence = Evidence(trial, self.lines)
+        self.evidence = SampleEvidence(trial, self.lines)
         self.assumptions = Assumptions(self.evidence, self.lines)
         self.edges: list[graphs.Edges] = []
         self._find_strings()

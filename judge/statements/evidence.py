@@ -11,7 +11,7 @@ _ORDERS = ("increasing", "decreasing", "sorted", "reversed")
 _MOST_FIELDS = 6
 
 
-class Evidence:
+class SampleEvidence:
     def __init__(self, trial: SampleTrial, lines: Sequence[str]) -> None:
         """`lines` are the constraints so far, and may grow."""
         self.trial, self.names, self.lines = trial, trial.names, lines

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from judge.model.problem import Condition
 from judge.statements import tex, unread
-from judge.statements.evidence import Evidence
+from judge.statements.evidence import SampleEvidence
 from judge.statements.input_format import Field
 from judge.statements.phrases.sentence import ScannedSentence
 from judge.statements.vocabulary import AT_MOST, FORMULA, PROMISE, shown
@@ -32,7 +32,7 @@ _SMALL = 1000
 
 
 def condition(
-    sentence: ScannedSentence, evidence: Evidence, meant: list[str], assumed: set[Field]
+    sentence: ScannedSentence, evidence: SampleEvidence, meant: list[str], assumed: set[Field]
 ) -> Condition:
     """`meant` are its `properties`. The `assumed` fields stay within the samples."""
     mentioned = _mentioned(sentence)
@@ -48,7 +48,7 @@ def condition(
     return Condition(shown(sentence.text), tuple(names), _checked(lines, evidence))
 
 
-def of_legend(text: str, named: Sequence[str], evidence: Evidence) -> Condition | None:
+def of_legend(text: str, named: Sequence[str], evidence: SampleEvidence) -> Condition | None:
     """None if the samples show that the properties are not the input's."""
     found = [evidence.keeping(kind, list(evidence.names.uses)) for kind in named]
     if named and all(lines is None for lines in found):
@@ -59,7 +59,7 @@ def of_legend(text: str, named: Sequence[str], evidence: Evidence) -> Condition 
     return Condition(shown(text), keeps=_checked(lines, evidence))
 
 
-def _checked(lines: list[str], evidence: Evidence) -> str:
+def _checked(lines: list[str], evidence: SampleEvidence) -> str:
     lines = list(dict.fromkeys(lines))
     return (
         "\n".join(lines) if lines and not evidence.trial.unusable([*evidence.lines, *lines]) else ""
@@ -79,7 +79,7 @@ def _mentioned(sentence: ScannedSentence) -> list[Field]:
 
 
 def _small_enough(
-    sentence: ScannedSentence, evidence: Evidence, mentioned: list[Field]
+    sentence: ScannedSentence, evidence: SampleEvidence, mentioned: list[Field]
 ) -> list[str]:
     """For an upper bound on a sum or on the answer."""
     text, names = sentence.text, evidence.names
@@ -108,7 +108,7 @@ def _small_enough(
     return [f"{evidence.term(f)} <= {most}" for f in fields + (mentioned or list(names.uses))]
 
 
-def properties(sentence: ScannedSentence, evidence: Evidence) -> list[str]:
+def properties(sentence: ScannedSentence, evidence: SampleEvidence) -> list[str]:
     """What keeps a sentence that claims nothing but properties, of fields that it may not name."""
     if any(fact.line and fact.line not in evidence.lines for fact in sentence.facts):
         return []
@@ -138,7 +138,7 @@ def properties(sentence: ScannedSentence, evidence: Evidence) -> list[str]:
 
 
 def _like_samples(
-    sentence: ScannedSentence, evidence: Evidence, assumed: set[Field], mentioned: list[Field]
+    sentence: ScannedSentence, evidence: SampleEvidence, assumed: set[Field], mentioned: list[Field]
 ) -> list[str]:
     """For a sentence that gives a range or an alphabet in words that were not understood."""
     fields = assumed.intersection(mentioned + sentence.about or assumed)

@@ -11,7 +11,7 @@ from judge.statements import answers, hacks, tex, unread
 from judge.statements.assumptions import like_sample
 from judge.statements.atcoder import Unreadable, drawn_format
 from judge.statements.constraints import Gathered, Gathering
-from judge.statements.evidence import Evidence
+from judge.statements.evidence import SampleEvidence
 from judge.statements.inference import inferred_formats, shape_of
 from judge.statements.input_format import Field, InputFormat, readings, spaced_out, with_clocks
 from judge.statements.joined_samples import with_samples_parted
@@ -237,7 +237,7 @@ def _misplaced_names(document: Statement, found: _Described) -> Iterator[Conditi
     counts = found.trial.counts()
     values = [field for field, name in names.of.items() if name not in counts]
     if len({field.base in words for field in values}) > 1:
-        keeps = "\n".join(Evidence(found.trial, []).within(values))
+        keeps = "\n".join(SampleEvidence(found.trial, []).within(values))
         yield Condition("the statement's names are given to the values in order", keeps=keeps)
 
 

@@ -7,9 +7,9 @@ import click
 
 # In the order of --help. Each is the `command` of the module with its name in `commands`.
 COMMANDS = (
-    *("run", "try", "debug", "stress", "shrink", "confirm", "drop", "profile", "grade"),
-    *("skeleton", "gen", "check", "verify", "new", "list", "show", "doctor", "schema", "listen"),
-    *("import", "export"),
+    *("run", "try", "debug", "stress", "shrink", "confirm", "drop", "profile", "bundle"),
+    *("grade", "skeleton", "gen", "check", "verify", "new", "list", "show", "doctor", "schema"),
+    *("listen", "import", "export"),
 )
 
 

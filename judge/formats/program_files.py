@@ -1,7 +1,6 @@
 """The files that a program consists of, for copying it elsewhere."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,11 +8,9 @@ from judge.formats.errors import Inexpressible
 from judge.model import files
 from judge.model.problem import Source
 from judge.model.text import unix_text
-from judge.programs import functions, languages
+from judge.programs import c_text, functions, languages
 from judge.programs.folders import linked_run
 from judge.programs.recipe import with_driver
-
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.M)
 
 
 def folder_files(folder: Path) -> dict[str, Path]:
@@ -43,8 +40,7 @@ def program_files(source: Source, include: Sequence[Path]) -> dict[str, bytes]:
         paths |= {module.relative_to(path.parent).as_posix(): module for module in modules}
     pending = list(paths) if path.is_dir() or (language and language.family == "c") else []
     for name in pending:  # which grows as headers are found
-        for match in _INCLUDE.finditer(files.read(paths[name])):
-            header = os.fsdecode(match[1])
+        for header in c_text.included(unix_text(files.read(paths[name]))):
             places = (folder / header for folder in (paths[name].parent, *include))
             found = next((place for place in places if os.path.isfile(place)), None)
             target = Path(os.path.normpath(Path(name).parent / header))

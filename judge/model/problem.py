@@ -77,6 +77,7 @@ class Source(NamedTuple):
     driver: str = ""  # Python that is added to its end, to call its function on each case
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
+    alone: bool = False  # as on an online judge: without the user's search paths and macros
 
     @property
     def places_seed(self) -> bool:

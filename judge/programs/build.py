@@ -11,7 +11,7 @@ from judge.model.files import shown
 from judge.model.problem import Language
 from judge.process.command import plain_environment
 from judge.process.host import Host
-from judge.programs import adapters, reads
+from judge.programs import adapters, own_flags, reads
 from judge.programs import recipe as recipes
 from judge.programs.cache import Cache, Entry, digest
 from judge.programs.compiler import BINARY, Compiler, expand
@@ -130,7 +130,7 @@ def _executable(recipe: Recipe, entry: Entry, inputs: list[reads.Read]) -> Execu
     env = plain_environment() + (_SANITIZER_ENV if recipe.sanitized else ())
     env += _RUNTIME_ENV.get(language.family, ())
     python = language.family == "python"
-    libraries = [folder for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
+    libraries = [] if recipe.source.alone else own_flags.folders_in("PYTHONPATH")
     if python:
         libraries += [str(path.parent)] if recipe.staged and path.is_file() else []
         if language.name == "python" and any(b"pypyjit" in c for c in recipe.contents.values()):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from judge.process.host import Host
 from judge.process.observer import Access, version
-from judge.programs import languages, mentions, observation, reads
+from judge.programs import languages, mentions, observation, own_flags, reads
 from judge.programs import recipe as recipes
 from judge.programs.cache import Cache
 from judge.programs.reads import Read
@@ -62,7 +62,7 @@ class BuildInputs:
 def _named(recipe: Recipe) -> list[Access]:
     language, c = recipe.language, recipe.language.family == "c"
     found = mentions.Mentions(["/usr/local/include"] if c else [])
-    search = [os.environ.get(name, "") for name in recipes.SEARCH_PATHS if language.compile]
+    search = [os.environ.get(name, "") for name in own_flags.SEARCH_PATHS if language.compile]
     found.add_command(search, os.getcwd(), c)
     found.add_command([*language.flags, *language.compile[1:]], language.home, c)
     if language.home:

@@ -23,6 +23,7 @@ from judge.programs import (
     java,
     lacks,
     languages,
+    own_flags,
     standards,
     toolchain,
 )
@@ -165,6 +166,8 @@ class Compiler(NamedTuple):
     def _run(self, argv: list[str], folder: Path) -> Execution:
         with self.host.private_folder() as temporary:
             env = {**os.environ, "TMPDIR": temporary, "ONLINE_JUDGE": "1"}
+            for name in own_flags.SEARCH_PATHS if self.recipe.source.alone else ():
+                env.pop(name, None)
             if sys.platform == "linux":
                 env["LC_ALL"] = "C.UTF-8"  # its messages are searched
                 env.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")  # fewer page faults

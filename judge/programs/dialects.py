@@ -3,7 +3,8 @@
 import re
 import sys
 
-_NOISE = rb'(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\''
+from judge.programs import c_text
+
 _I64 = rb"(%[-+ #0]*[\d*]*(?:\.\d+)?)I64(?=[diouxX\"])"
 _C_MAIN = rb"(\bvoid\s+)?\bmain\s*\([^()]*\)\s*\{"
 # Names that only POSIX takes, with the header that takes them.
@@ -18,13 +19,13 @@ _TAKEN = {
 def as_meant(source: bytes, is_c: bool) -> bytes:
     """Every line keeps its number."""
     if b"I64" in source and sys.platform != "win32":  # glibc would read a width of 64
-        source = re.sub(_NOISE, lambda found: re.sub(_I64, rb"\1ll", found[0]), source)
+        source = c_text.edited(source, lambda text: re.sub(_I64, rb"\1ll", text), "raw", "quoted")
     return _main_returning_zero(source) if is_c else source
 
 
 def _main_returning_zero(source: bytes) -> bytes:
     """With `void main` or a bare `return`, the exit code is whatever a register held."""
-    code = re.sub(_NOISE, lambda found: b" " * len(found[0]), source)
+    code = c_text.blanked(source, "comment", "raw", "quoted")
     main = re.search(_C_MAIN, code)
     if not main:
         return source

@@ -101,19 +101,8 @@ class Mentions:
         if data.startswith(b"\x7fELF"):
             return
         text = unix_text(data)
-        near = [os.path.dirname(path), os.path.dirname(os.path.realpath(path))]
-        shell = path.endswith(".sh") or re.match(rb"#![^\n]*sh\b", text)
-        read = re.sub(_WRITES, b"", text)  # a log of its own is no part of it
-        names = _names(_QUOTED, read)
-        if shell:
-            names += _names(_WORD, read)
-        if shell or locates_itself(text):
-            near += map(os.path.dirname, tuple(near))
-            names += [name[1:] for name in names if name.startswith("/")]
-        else:
-            names = [name for name in names if re.match(r"\.{0,2}/\w|\.\./", name)]
-        places = (_inside(folder, name) for folder in near for name in names)
-        self.folders |= dict.fromkeys([near[0], near[1], *filter(os.path.isdir, places)])
+        near, names = _named_places(path, text)
+        self.folders |= dict.fromkeys([near[0], near[1], *_folders(near, names)])
         modules = imported(text)
         for folder in dict.fromkeys([*near, *self.folders]):
             for name in names:
@@ -123,6 +112,32 @@ class Mentions:
                         yield found
             for name in modules:
                 yield from filter(self._take, _module_files(folder, name))
+
+
+def _named_places(path: str, text: bytes) -> tuple[list[str], list[str]]:
+    """The folders that a script may start from, and what may be names of files in them."""
+    near = [os.path.dirname(path), os.path.dirname(os.path.realpath(path))]
+    shell = path.endswith(".sh") or re.match(rb"#![^\n]*sh\b", text)
+    read = re.sub(_WRITES, b"", text)  # a log of its own is no part of it
+    names = _names(_QUOTED, read)
+    if shell:
+        names += _names(_WORD, read)
+    if shell or locates_itself(text):
+        near += map(os.path.dirname, tuple(near))
+        names += [name[1:] for name in names if name.startswith("/")]
+    else:
+        names = [name for name in names if re.match(r"\.{0,2}/\w|\.\./", name)]
+    return near, names
+
+
+def _folders(near: list[str], names: list[str]) -> list[str]:
+    return list(filter(os.path.isdir, (_inside(folder, name) for folder in near for name in names)))
+
+
+def folders_named_in(path: str, text: bytes) -> list[str]:
+    """Those that a script may add to a search path, the likeliest first."""
+    near, names = _named_places(path, text)
+    return list(dict.fromkeys([*_folders(near, names), *near]))
 
 
 def _names(pattern: bytes, text: bytes) -> list[str]:

@@ -11,12 +11,20 @@ from judge.model.errors import ConfigError, MissingToolchain
 from judge.model.files import shown
 from judge.model.problem import Language, Source
 from judge.model.text import unix_text
-from judge.programs import adapters, dialects, folders, java, languages, standards, toolchain
+from judge.programs import (
+    adapters,
+    dialects,
+    folders,
+    java,
+    languages,
+    own_flags,
+    standards,
+    toolchain,
+)
 from judge.programs.cache import Cache, digest
 from judge.programs.executable import BuildRequest
 
 _IMPORTS_PYPY = rb"(?m)^(?:import|from)\b[^\n#]*\b(?:pypyjit|__pypy__)\b"
-SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH")
 _TOOL_SETTINGS = ("GOFLAGS", "JDK_JAVAC_OPTIONS")
 _ADD_LANGUAGE = "add it under 'languages' in problems.yaml"
 _SANITIZERS = {
@@ -120,7 +128,10 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
         from judge.programs.tracing import native
 
         flags += native.FLAGS
-    if language.family == "c":
+    if language.family == "c" and source.alone:
+        flags = (*own_flags.sort(flags).others, "-iquote", str(source.path.parent))
+        language = language._replace(compile=own_flags.sort(language.compile).others)
+    elif language.family == "c":
         beside = source.path if source.path.is_dir() else source.path.parent
         flags += ("-iquote", str(beside), *(f"-I{folder}" for folder in request.include))
         if (beside / "testlib.h").is_file() and any(b"<testlib.h>" in c for c in contents.values()):
@@ -131,7 +142,7 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
     language = language._replace(flags=flags)
     standard = standards.newest(language, compile[0], tools, cache) if compile else ()
     language = located._replace(flags=standard + flags)
-    variables = [os.environ.get(name) for name in (*SEARCH_PATHS, *_TOOL_SETTINGS)]
+    variables = [os.environ.get(name) for name in (*own_flags.SEARCH_PATHS, *_TOOL_SETTINGS)]
     settings = (language._replace(time_factor=1), tools, variables, source.path, source.entry)
     adapter = adapters.native_version() if language.family in ("c", "rust") else ""
     adapter += adapters.tracer_version() if request.traced else ""

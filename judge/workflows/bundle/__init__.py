@@ -1,0 +1,1 @@
+"""`judge bundle`: one file to submit."""

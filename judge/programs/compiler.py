@@ -35,6 +35,7 @@ BINARY = "main.exe" if sys.platform == "win32" else "main"
 # A static program starts in a third of the time. Before glibc 2.34 its threads work only if all
 # of libpthread is linked.
 _STATIC = ["-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive"]
+_PLACE = re.compile(r"(?m)^[^\s:][^:\n]*(?=:\d+:)")
 _WARNING_FLAG = re.compile(r"-W(?![alp],|no-)|-pedantic|-Xlint|--warn")
 
 
@@ -179,12 +180,15 @@ class Compiler(NamedTuple):
     def _messages(self, execution: Execution) -> str:
         path = self.recipe.source.path
         text = printable((execution.output[: 1 << 14] + execution.usage.stderr).strip())
+        if home := self.recipe.language.home:
+            text = _PLACE.sub(lambda found: _from_here(found[0], home), text)
         staged = self.draft / "src" if path.is_dir() else self.draft / "src" / self.recipe.own
         for extra in filter(
             Path.is_file, (*self.recipe.source.extras, *map(Path, self.recipe.companions))
         ):
             text = text.replace(str(self.draft / "src" / extra.name), shown(extra))
-        return text.replace(str(staged), shown(path)).replace(str(path), shown(path))
+        text = text.replace(str(staged), shown(path)).replace(str(path), shown(path))
+        return _with_place_first(text) if self.recipe.language.family == "python" else text
 
     def _check(self, execution: Execution) -> str:
         path, text = self.recipe.source.path, self._messages(execution)
@@ -208,6 +212,18 @@ class Compiler(NamedTuple):
     def _error(self, errors: str) -> CompileError:
         lack = self._lack(errors)
         return CompileError(f"{errors}\n{lack}" if lack else errors)
+
+
+def _from_here(name: str, home: str) -> str:
+    """A compiler names a file from the folder that it runs in."""
+    path = os.path.join(home, name)
+    return shown(path) if not os.path.isabs(name) and os.path.isfile(path) else name
+
+
+def _with_place_first(messages: str) -> str:
+    """Python's syntax error in a compiler's form, from which an editor can jump to the line."""
+    error = r'(?sm)^ *File "([^\n]*)", line (\d+)(.*)\n(\w+Error: [^\n]*)\Z'
+    return re.sub(error, r"\1:\2: error: \4\3", messages)
 
 
 def _first_error(messages: str) -> str:

@@ -66,6 +66,10 @@ def bundle(path: Path, search: HeaderSearch, own_macros: Collection[str]) -> Bun
     return Bundle(text, tuple(inliner.inlined.values()), tuple(inliner.notes), tuple(origins))
 
 
+def _guard_of(node: Line | Conditional) -> str | None:
+    return node.guard if isinstance(node, Conditional) else None
+
+
 class _Inliner:
     def __init__(self, search: HeaderSearch, macros: Macros) -> None:
         self.pieces: list[_Piece] = []
@@ -81,6 +85,7 @@ class _Inliner:
         self._guarded: dict[str, Line] = {}  # the first line of what each guard has guarded
         self._guards_open: list[Line] = []
         self._copies: Counter[str] = Counter()
+        self._code_lines = 0
         self._includes_itself = False
 
     def repeats(self, guard: str) -> bool:
@@ -93,8 +98,11 @@ class _Inliner:
         file = self._files[real]
         stem = re.sub(r"[^A-Z0-9]+", "_", real.name.upper())
         once = f"BUNDLED_{list(self._files).index(real)}_{stem}" if file.once else ""
-        if self._is_defined(once) or (name and all(map(self._adds_nothing, file.body))):
+        if self._is_defined(once):
             return
+        start, code_lines, uncertain = len(self.pieces), self._code_lines, self._macros.uncertain
+        if real in self.inlined and (once or any(map(_guard_of, file.body))):
+            self._macros.uncertain += (object(),)  # an earlier copy may stand in for this one
         self._open.append(path)
         if name:
             self.inlined.setdefault(real, path)
@@ -109,20 +117,18 @@ class _Inliner:
         if name:
             self._write(f"/* end {name} */\n")
         self._open.pop()
+        self._macros.uncertain = uncertain
+        if name and self._code_lines == code_lines:
+            del self.pieces[start:]
 
     def _is_defined(self, macro: str | None) -> bool:
         return any(is_within(self._branches, one) for one in self._defined.get(macro or "", ()))
-
-    def _adds_nothing(self, node: Line | Conditional) -> bool:
-        if isinstance(node, Conditional):
-            return self._is_defined(node.guard)
-        return not node.directive and not node.code
 
     def _add(self, body: list[Line | Conditional], is_top: bool = False) -> None:
         for node in body:
             if isinstance(node, Line):
                 self._add_line(node)
-            elif is_top and (guard := node.guard):
+            elif is_top and (guard := _guard_of(node)):
                 self._add_guarded(node, guard)
             else:
                 self._add_conditional(node)
@@ -212,6 +218,7 @@ class _Inliner:
         return True
 
     def _keep(self, line: Line) -> None:
+        self._code_lines += bool(line.directive or line.code)
         self.pieces.append(_Piece(line.text, self._open[-1], line.number))
 
     def _write(self, text: str, guards: str = "") -> None:

@@ -94,6 +94,10 @@ def resolve(
                 tests = loose.beside(paths[0])
                 problem = problem._replace(tests=tests, notes=loose.notes_beside(paths[0], tests))
             if own := _workspace_of(paths[0], own, options):
+                private = tuple(dict.fromkeys((*problem.private, own.path)))
+                problem = problem._replace(
+                    languages=own.languages, include=own.include, private=private
+                )
                 given = bool(options.tests or options.generator or options.input)
                 inferred = file_names.problem_of(context, own, paths, problem, inputs_given=given)
     problem, declared = inferred or problem, named or inferred is not None

@@ -137,7 +137,7 @@ def test_a_broken_header_is_named(desk, header, error):
         bundled(desk, '#include "bad.h"\n')
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 268])
 def test_random_libraries(desk, seed):
     rng = random.Random(seed)
 

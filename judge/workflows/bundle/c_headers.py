@@ -46,6 +46,10 @@ class HeaderSearch(NamedTuple):
         return None
 
 
+# The compiler looks here unasked, so the check would not miss what is left out.
+_INSTALLED = HeaderSearch((), [Path("/usr/local/include")])
+
+
 class _Piece(NamedTuple):
     text: bytes
     path: Path
@@ -206,9 +210,14 @@ class _Inliner:
         self._includes_itself |= line.code in ("__FILE__", "__BASE_FILE__")
         code = self._macros.text(line.code) or line.code
         path, name = self._search.find(code, including), c_text.header_name(code)
-        if not path or not name:
-            return False
         place = f"{shown(including)}:{line.number}"
+        if not path or not name:
+            if name and self._live and _INSTALLED.find(code, including):
+                self.notes.append(
+                    f"{place}: the online judge must have {name}; to bundle it, give "
+                    f"--flags=-I{_INSTALLED.angled[0]}"
+                )
+            return False
         if not self._live:
             self.notes.append(f"{place}: {name} is left out, as its condition is false on a judge")
             return False

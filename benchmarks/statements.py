@@ -2,7 +2,7 @@
 
     python benchmarks/statements.py FOLDER [FOLDER ...]
 
-A folder holds one site's statements, as */en.md or */problem.md. They are sorted, shuffled by the
+A folder holds one site's statements, as *.md, */en.md or */problem.md. They are sorted, shuffled by the
 seed, and taken from --skip on until there are --count that are not interactive.
 """
 
@@ -31,9 +31,9 @@ def generates(reading):
 
 
 def measure(folder, seed, skip, count):
-    paths = sorted([*folder.glob("*/en.md"), *folder.glob("*/problem.md")])
+    paths = sorted([*folder.glob("*.md"), *folder.glob("*/en.md"), *folder.glob("*/problem.md")])
     random.Random(seed).shuffle(paths)
-    total = read = generating = whole = 0
+    total = read = generating = complete = whole = certain = settled = 0
     longest = 0.0
     for path in paths[skip:]:
         if total == count:
@@ -51,10 +51,15 @@ def measure(folder, seed, skip, count):
             read += 1
             if not reading.obstacle and generates(reading):
                 generating += 1
-                whole += not reading.unread
+                conditions = reading.caveats.unread + reading.caveats.guesses
+                complete += reading.is_complete
+                whole += not reading.unread and reading.fits_samples
+                certain += not conditions
+                settled += all(condition.keeps for condition in conditions)
     print(
         f"{folder}: of {total}, format read {read}, generates {generating}, "
-        f"with nothing unread {whole}; longest reading {longest:.2f} s of CPU"
+        f"with no bound assumed {complete}, with nothing unread {whole}, nor guessed {certain}, "
+        f"with inputs that are surely valid {settled}; longest reading {longest:.2f} s of CPU"
     )
 
 

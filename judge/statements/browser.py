@@ -1,4 +1,4 @@
-"""Finds the formulas in text that has no `$`, such as what a browser copies.
+"""Puts together the formulas in text that a browser has copied.
 
 KaTeX gives each formula twice: one sign to a line, and then as it is drawn, with each subscript
 and power on lines of its own. MathJax gives it flat, so that 10^5 is `105` and a_i is `ai`; it may
@@ -8,6 +8,11 @@ add a second copy, and it ends the line after it.
 import re
 import unicodedata
 from collections import Counter
+
+from judge.statements.bare_formulas import with_dollars, with_subscripts
+from judge.statements.paragraphs import unwrapped
+from judge.statements.pictures import LOST_FORMULA, with_gaps_marked
+from judge.statements.powers import with_powers
 
 _SUB, _SUP, _OVER, _UNDER, _END = "\x01\x02\x03\x04\x05"
 _SCRIPTS = (
@@ -21,47 +26,64 @@ _SCRIPTS = (
 _AS_TEX = str.maketrans({_SUB: "_{", _SUP: "^{", _OVER: r"\frac{", _UNDER: "}{", _END: "}"})
 _MOST_SIGNS = 80
 
-_PIECE = re.compile(r"\$[^$\n]*\$|`[^`\n]*`|(?:[!-#%-_a-~]|[≤≥≠≦≧−×⋅·…∣∈∑⋮⋯²³⁰-₉ᵢⱼ])++")
-_SIGN = re.compile(r"[<>=≤≥≠≦≧×⋅·…∣|∈∑⋮⋯^_\\−]|\.\.\.|^[-+*/]$")
-_VALUE = re.compile(
-    r"[(]?(?:[A-Za-z]|\d[\d,]*[a-z]?|[A-HJ-Za-z][ij])(?:[-+*/,][A-Za-z\d]+)*[,.;:)]*"
-)
-_BEFORE_NAME = re.compile(r"(?:integers?|numbers?|string|array|sequence|and|,) $")
-_FLATTENED = re.compile(r"[≤<]\S{1,80}\n[ ,)]|(?:≤\S{1,20}){3}≤|≤ ?(?:\d[⋅·×])?10[4-9]\b")
-# A copy loses the typeface that marks a letter of an alphabet.
-_BARE_LETTERS = re.compile(
-    r"(?:(?<=consisting of )|(?<=consists of )|(?<=characters )|(?<=one of )|(?<=either )"
-    r"|(?<=is )(?=. or ))[^\s$`](?:(?:,? and|,? or|,) [^\s$`]){1,30}(?=[.,]?(?: |$))"
-)
-_BROKEN_LINE = re.compile(r"(?<=\S)\n(?=[ ,.;)]|-th)(?! ?\.\.)")
-_FLAT_POWER = re.compile(r"(?<![\d.,^{])10([2-9]|1[0-8])(?![\d^]|[ ,]\d)")
+_KEPT_HEIGHT = re.compile(r"\d ?(?:\^|\*\*)|\d[²³⁰-⁹]")
+_BROKEN_LINE = re.compile(r"(?<=\S) ?\n(?=[ ,.;)]|-th)(?! ?\.\.)")
+# MathJax 3 draws its formulas with styles alone, so a copy has a line break for each.
+_NO_FORMULA = re.compile(r"(?<=[ (])\n(?=[ ,.)]|-th)")
 
 
-def with_formulas(texts: list[str]) -> tuple[list[str], list[str]]:
-    """The texts with `$` around their formulas, and a doubt for each power that was restored."""
-    texts = list(map(_unfolded, texts))
-    flat = not any("^" in text for text in texts) and any(map(_FLATTENED.search, texts))
-    doubts: dict[str, None] = {}
+def is_bare(text: str) -> bool:
+    """Whether its formulas have no `$` around them."""
+    pieces = text.split("$")
+    return len(pieces) < 3 or "".join(pieces[::2]).count("≤") > len(pieces) // 2
 
-    def restored(power: re.Match[str]) -> str:
-        doubts[f"The copied text has lost its powers: {power[0]} is read as 10^{power[1]}."] = None
-        return f"10^{{{power[1]}}}"
+
+def with_formulas(texts: list[str], *, is_page: bool) -> tuple[list[str], dict[str, str]]:
+    """The texts with `$` around their formulas, and the restored powers that are in doubt."""
+    whole = "\n".join(texts)
+    is_katex = "\u200b" in whole or bool(re.search(r"\n≤\n|\d \n\d+\n ", whole))
+    if not is_page and not re.search(r"≤|<=", whole) and len(_NO_FORMULA.findall(whole)) > 1:
+        texts = [_NO_FORMULA.sub(LOST_FORMULA, text) for text in texts]
+    if not is_page:
+        texts = list(map(_unfolded, texts))
+    flat = not is_page and not (is_katex and any("^" in text or "_" in text for text in texts))
+    surely_flat = "≤" in whole and not is_katex and not _KEPT_HEIGHT.search(whole)
+    doubtful: dict[str, str] = {}
 
     def marked(text: str) -> str:
-        text = "\n".join(_marked(line, flat) for line in _BROKEN_LINE.sub("", text).split("\n"))
-        if not flat:
-            return text
-        return re.sub(r"\$[^$\n]*\$", lambda span: _FLAT_POWER.sub(restored, span[0]), text)
+        text = unwrapped(_BROKEN_LINE.sub("", text), is_list=True)
+        lines = (with_dollars(line, flat) for line in with_gaps_marked(text).split("\n"))
+        text = "\n".join(lines)
+        return with_powers(text, doubtful, surely_flat=surely_flat) if flat else text
 
-    return list(map(marked, texts)), list(doubts)
+    return list(map(marked, texts)), doubtful
 
 
-def _unfolded(text: str) -> str:
-    """With subscripts and powers back on their lines, and each formula once."""
+def first_formula(lines: list[str]) -> int:
+    """Where KaTeX's copy of a formula opens a sentence, in lines that are data until then."""
+    for at in range(1, min(len(lines), _MOST_SIGNS * 5)):
+        rest = _with_scripts("\n".join(lines[at : at + 3 * _MOST_SIGNS])).split("\n")
+        if copy := _copy_before(rest, 0):
+            used, drawn = copy
+            formula, words = rest[used][:drawn], rest[used][drawn:]
+            if re.match(r"[.,:]|,? +[a-z]|-th", words) or re.search("[=\x01\x02]", formula):
+                return at
+        if re.search("[a-z] ", lines[at]):
+            break
+    return len(lines)
+
+
+def _with_scripts(text: str) -> str:
+    """With subscripts and powers back on their lines."""
     text = re.sub("\u2061\n?", "", text)
     for pattern, replacement in _SCRIPTS:
         text = re.sub(pattern, replacement, text)
-    return _without_copies(text.split("\n")).translate(_AS_TEX).replace("\u200b", "")
+    return text
+
+
+def _unfolded(text: str) -> str:
+    lines = _with_scripts(text).split("\n")
+    return _without_copies(lines).translate(_AS_TEX).replace("\u200b", "")
 
 
 def _signs(text: str) -> str:
@@ -89,11 +111,11 @@ def _without_copies(lines: list[str]) -> str:
 
 def _copy_before(lines: list[str], at: int) -> tuple[int, int] | None:
     """KaTeX: how many lines are the copy, and how much of the next line is the formula."""
-    signs = ""
+    signs, longest = "", None  # the copy of 3^3 starts like that of 3
     for used, line in enumerate(lines[at + 1 : at + _MOST_SIGNS], 1):
         last = lines[at + used - 1]
         if len(last.strip()) > 12 or " " in last.strip() or not last:
-            return None
+            break
         signs += _signs(last)
         if not signs or len(line) < len(signs.replace("...", ".")):
             continue
@@ -102,8 +124,8 @@ def _copy_before(lines: list[str], at: int) -> tuple[int, int] | None:
             drawn += _signs(line[end])
             end += 1
         if Counter(drawn) == Counter(signs):
-            return used, end
-    return None
+            longest = used, end
+    return longest
 
 
 def _copy_after(text: str, lines: list[str], at: int) -> tuple[int, int] | None:
@@ -128,66 +150,4 @@ def _from_signs(signs: list[str]) -> str:
             text += f"^{{{sign}}}"
         else:
             text += sign
-    return _with_subscripts(text)
-
-
-def _with_subscripts(formula: str) -> str:
-    formula = re.sub(
-        r"(?<![A-Za-z\\])(?!e\d)([A-Za-z])(\d+|i,?j|[ij])(?![A-Za-z])", r"\1_{\2}", formula
-    )
-    return re.sub(r"((?:…|\.\.\.)[,<≤]?[A-Za-z])(\w(?:[−+]\d)?)", r"\1_{\2}", formula)
-
-
-def _marked(line: str, flat: bool) -> str:
-    """Puts `$` around each run of words that are not language."""
-    line = _BARE_LETTERS.sub(lambda found: re.sub(r"(?<!\S)(\S)(?=,? |$)", r"`\1`", found[0]), line)
-    spans: list[list[int]] = []
-    for piece in _PIECE.finditer(line):
-        word = piece[0].removesuffix("-th")
-        start, end = piece.start(), piece.start() + len(word)
-        before, after = line[max(0, start - 12) : start], line[end : end + 3]
-        if not _is_formula(_single(word) if flat else word, before, after):
-            continue
-        if spans and line[spans[-1][1] : start] == " " and line[spans[-1][1] - 1] not in ".:":
-            spans[-1][1] = end
-        else:
-            spans.append([start, end])
-    out, position = "", 0
-    for start, end in spans:
-        out += line[position:start] + _formula(line[start:end], flat)
-        position = end
-    return out + line[position:]
-
-
-def _is_formula(word: str, before: str, after: str) -> bool:
-    if word[:1] in "$`":
-        return False
-    if word in ("a", "A", "I") and re.match(" [a-z]{2}", after):  # an article, or a name
-        return bool(_BEFORE_NAME.search(before) or re.match(" (?:is|ar)", after))
-    compared = re.search("[≤≥≦≧<>] $", before) or re.match(" [≤≥≦≧<>]", after)
-    return bool(compared or _SIGN.search(word) or _VALUE.fullmatch(word))
-
-
-def _single(word: str) -> str:
-    """`nn` as `n`."""
-    doubled = re.fullmatch(r"(\(?)(.{1,80})\2([,.;:)]*)", word)
-    return "".join(doubled.groups()) if doubled and not doubled[2].isdigit() else word
-
-
-def _formula(text: str, flat: bool) -> str:
-    if flat:
-        text = " ".join(map(_single, text.split(" ")))
-    text = _with_subscripts(text) if "_" not in text else text
-    # Brackets around a comparison, and punctuation, belong to the sentence.
-    body = text if text.endswith("...") else text.rstrip(",.;:")
-    end = text[len(body) :]
-    aside = re.fullmatch(r"([^()<=≤]*?) ?\((.*[<>=≤≥≠].*)\)", body)
-    if aside and "^" not in aside[1]:
-        return f"{f'${aside[1]}$ ' if aside[1] else ''}(${aside[2]}$){end}"
-    surplus = body.count("(") - body.count(")")
-    if surplus > 0:
-        head, _, rest = body.partition("(")
-        return f"{f'${head}$ ' if head else ''}(${rest}$" + end
-    if surplus < 0 and body.endswith(")"):
-        return f"${body[:-1]}$){end}"
-    return f"${body}${end}" if body else text
+    return with_subscripts(text)

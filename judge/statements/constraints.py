@@ -1,20 +1,26 @@
-"""Gathers a format's constraints from the whole statement, and lists what was not understood."""
+"""Gathers a format's constraints from the whole statement."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from judge.model.problem import Condition
 from judge.statements import graphs, tex, unread
+from judge.statements.assumptions import Assumptions, has_bound
+from judge.statements.evidence import Evidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
+from judge.statements.review import RESTATED, Review
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement
-from judge.statements.vocabulary import CONDITIONS, GROUP, PROMISE
+from judge.statements.vocabulary import CONDITIONS, GROUP, shown
 
 _STRING = re.compile(
-    rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
+    rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})|(?P<binary>{GROUP}) in (?:an? |the )?binary"
+    rf"|binary (?:number|integer) (?P<bits>{GROUP})"
+    r"|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
     rf"|(?P<before>{GROUP})"
     r" (?:(?:is|are) (?:an? |all )?(?:[\w-]+ ){0,2}(?:strings?|letters?)|consists?)\b"
 )
@@ -22,53 +28,99 @@ _GIVEN_GRAPH = re.compile(r"(?i)(?:(?:you|we) (?:are given|have)|there is|given 
 _SUBTASK = re.compile(r"(?<!\d)\d\d\W{0,3}%")
 _EARLIER_PARENT = re.compile(r"[01] <= \w+ (?:< \(i\+1\)|<= \(i\+1\)-1|<= i-1|<=? i)")
 _QUOTED_LETTER = re.compile(r"""`['"]?([!-~])['"]?`|['"«]([!-~])['"»]|\$([01])\$(?!-)""")
+_ALPHABET = re.compile(r"(\w+) in \[(.*)\]")
 _ADJECTIVES = ("sign", "distinct", "unlike", "order", "permutation")
 
 
 class Gathered(NamedTuple):
     lines: list[str]
-    unread: list[str]
+    unread: list[Condition]
     obstacle: str
+    assumptions: tuple[str, ...] = ()
+    guesses: tuple[Condition, ...] = ()  # the assumptions that may admit an invalid input
+    assumed: int = 0  # how many names the statement left without a bound or an alphabet
 
 
 class Gathering:
     def __init__(self, document: Statement, trial: SampleTrial, told: bool) -> None:
         """`told`: the fields know which sentence of the input section brings each in."""
         self.trial, self.names, self.told = trial, trial.names, told
+        self.is_english = document.is_english
         self.section = {kind: part.sentences for kind, part in document.sections.items()}
         self.lines: list[str] = []
         self.kinds: set[str] = set()  # of the promises that the lines keep
-        self.notes: list[str] = []
+        self.evidence = Evidence(trial, self.lines)
+        self.assumptions = Assumptions(self.evidence, self.lines)
         self.edges: list[graphs.Edges] = []
         self._find_strings()
         self.format = [self._format_sentence(at) for at in range(len(self.section["input"]))]
         elsewhere = (s for kind in ("legend", "output", "notes") for s in self.section[kind])
         self.sentences = [*self.format, *self._read(self.section["constraints"])]
-        self.sentences += self._read(filter(PROMISE.search, elsewhere))
+        self.sentences += self._read(filter(unread.is_promise, elsewhere))
+        restated = (RESTATED.split(s.text)[1:] for s in self.sentences if not s.brings_names)
+        for sentence in self.sentences:
+            if "binary" not in sentence.text:  # "a binary string of digits" has the narrower
+                sentence.facts = _with_alphabets_joined(sentence.facts)
+        self.restatements = self._read(part.rstrip(".)") for parts in restated for part in parts)
 
     def result(self) -> Gathered:
-        names = self.names
+        names, assumptions = self.names, self.assumptions
         spelled = [f"len({names.of[f]}) == {names.count(f.length)}" for f in names.uses if f.length]
-        stated = [fact for sentence in self.sentences for fact in self._trusted(sentence)]
-        self._keep([*map(Fact, spelled), *_without_outweighed_signs(stated)])
+        spelled += [line for field in names.uses if field.joint == ":" for line in _clock(field)]
+        whole = [s for s in self.restatements if not s.unknown and not s.failed]
+        stated = [fact for sentence in self.sentences + whole for fact in self._trusted(sentence)]
+        self._keep(
+            [*map(Fact, spelled), *self._decimals(stated), *_without_outweighed_signs(stated)]
+        )
         of_graph = self._add_graph_facts()
-        borrowed = self._borrow() if self.trial.obstacle(self.lines) else []
+        if self.trial.obstacle(self.lines):
+            self._borrow()
+            assumptions.complete(" ".join(s for part in self.section.values() for s in part))
         self._require_counts_above_zero()
-        missed = [s.text for s in self.sentences if not self._understood(s, of_graph)]
-        has = ["graph"] if self.edges else []
-        has += ["list"] if any(map(names.is_list, names.uses)) else []
-        missed += borrowed + unread.legend_promises(self.section["legend"], has, self.kinds)
-        lines = _without_repeats(self.lines)
-        listed = dict.fromkeys([*map(unread.shown, missed), *self.notes])
-        return Gathered(lines, list(listed), self.trial.obstacle(lines))
+        review = Review(self.assumptions, self.kinds, of_graph, self.is_english)
+        listed = [*review.of_sentences(self.format, in_format=True)]
+        listed += review.of_sentences(self.sentences[len(self.format) :], in_format=False)
+        # A statement with a section of constraints repeats there what its legend says.
+        is_repeated = len(self.section["constraints"]) > 1 and not self.told
+        listed += review.of_legend(self.section["legend"], is_repeated)
+        if self.told:
+            assumptions.doubt_permutations()
+        return Gathered(
+            _without_repeats(self.lines),
+            list({condition.text: condition for condition in listed}.values()),
+            self.trial.obstacle(self.lines),
+            tuple(assumptions.notes),
+            tuple(assumptions.guesses),
+            len(assumptions.fields),
+        )
 
     def _find_strings(self) -> None:
-        self.names.strings |= self.trial.words()
-        for found in _STRING.finditer(
-            " ".join(self.section["constraints"] + self.section["input"])
-        ):
-            bases = {base for base, _ in re.findall(tex.NAME, found[found.lastgroup or 0])}
-            self.names.strings.update(field for field in self.names.uses if field.base in bases)
+        names = self.names
+        clocks = {
+            name for f in names.uses if f.joint == ":" for name in (f"hh{f.sub}", f"mm{f.sub}")
+        }
+        words = (field for field in self.trial.words() if names.of[field] not in clocks)
+        names.strings |= {field for field in words if not self.evidence.places(names.of[field])}
+        for text in self.section["constraints"] + self.section["input"]:
+            for found in _STRING.finditer(text):
+                bases = {base for base, _ in re.findall(tex.NAME, found[found.lastgroup or 0])}
+                for field in (field for field in names.uses if field.base in bases):
+                    tokens = self.trial.tokens.get(names.of[field], ())
+                    is_number = any(re.fullmatch(r"-\d+", token) for token in tokens) or re.search(
+                        rf"(?:integers?|numbers)(?: each)? (?:{GROUP} )?\(?\$[^$]*\b{field.base}\b",
+                        text,
+                    )
+                    if found.lastgroup != "bars" or not is_number:
+                        names.strings.add(field)
+
+    def _decimals(self, stated: list[Fact]) -> list[Fact]:
+        """Numbers with a point have as many places as in the samples, unless it is stated."""
+        return [
+            Fact(f"real({name}, {places})")
+            for field, name in self.names.of.items()
+            if field not in self.names.strings and (places := self.evidence.places(name))
+            if not any(fact.line.startswith(f"real({name},") for fact in stated)
+        ]
 
     def _read(self, texts: Iterable[str], about: Iterable[Field] = ()) -> list[ScannedSentence]:
         return [read_sentence(text, self.names, None, list(about)) for text in dict.fromkeys(texts)]
@@ -81,16 +133,13 @@ class Gathering:
             self.section["input"][at], self.names, at if self.told else None, about
         )
 
-    def _brings_names(self, sentence: ScannedSentence) -> bool:
-        return any(field.sentence == sentence.formulas.sentence for field in sentence.about)
-
     def _trusted(self, sentence: ScannedSentence) -> list[Fact]:
         """The facts that hold even if the rest of the sentence was not understood."""
         if _SUBTASK.search(sentence.text):
             return []
         if not CONDITIONS.search(" ".join(sentence.unknown)):
             return sentence.facts
-        sure = ("alphabet", *(_ADJECTIVES if self._brings_names(sentence) else ()))
+        sure = ("alphabet", *(_ADJECTIVES if sentence.brings_names else ()))
         return [fact for fact in sentence.facts if fact.aside or fact.kind in sure]
 
     def _keep(self, facts: list[Fact]) -> bool:
@@ -128,8 +177,10 @@ class Gathering:
         if any(map(_EARLIER_PARENT.fullmatch, self.lines)) and not trees:
             self.kinds.add("tree")
             kept |= {(sentence, kind) for sentence, kind in said if kind == "tree"}
-        if trees and "tree" not in self.kinds:
-            self.notes.append(f"The lines of {' '.join(trees[0].ends)} may have to form a tree.")
+        calls = [edges.call("tree") for edges in trees[:1] if "tree" not in self.kinds]
+        for tree in self.evidence.first_true(*calls):
+            text = f"the lines of {' '.join(trees[0].ends)} may have to form a tree"
+            self.assumptions.guesses.append(Condition(text, keeps=tree))
         return kept
 
     def _add_graph(self, edges: graphs.Edges, kind: str, kinds: set[str], text: str) -> bool:
@@ -144,25 +195,14 @@ class Gathering:
 
     def _require_counts_above_zero(self) -> None:
         """The language lets a count be 0. A statement that gives no lower bound may not."""
-        for name in self.trial.counts():
-            if self._has_bound(name, "upper") and not self._has_bound(name, "lower"):
+        counts = self.trial.counts()
+        for field, name in self.names.of.items():
+            sides = [side for side in ("lower", "upper") if has_bound(self.lines, name, side)]
+            if name in counts and sides == ["upper"]:
                 self._keep([Fact(f"1 <= {name}")])
-                self.notes.append(f"No lower bound of {name} was found.")
-
-    def _has_bound(self, name: str, side: str) -> bool:
-        """Whether a line compares the name, as a whole operand, with something on that side."""
-        operand = rf"(?:len\(|abs\()?\b{name}\)?"
-        before, after = ("<=?", ">=?") if side == "lower" else (">=?", "<=?")
-        pattern = re.compile(
-            rf"(?:{before}|==) (?:[^<>=]*, )?{operand}(?:$|,| [<>=])"
-            rf"|(?:^|, |[<>=] ){operand}(?:, [^<>=]*)? (?:{after}|==) "
-            rf"|abs\({name}\)|^{name} in \{{|^(?:permutation|tree)\((?:.+, )?{name}\b"
-        )
-        # Being above another name, as n is in `1 <= a <= n`, says little of how small n may be.
-        lines = [
-            line for line in self.lines if not line.endswith(f"<= {name}") or line.count("<") < 2
-        ]
-        return any(map(pattern.search, lines if side == "lower" else self.lines))
+                if (ends := self.evidence.range(field)) and int(ends[0]) > 1:
+                    text, least = f"1 <= {name}, as no lower bound was found", ends[0]
+                    self.assumptions.guesses.append(Condition(text, (name,), f"{least} <= {name}"))
 
     def _lacking(self) -> set[str]:
         lacking = set()
@@ -170,17 +210,16 @@ class Gathering:
             if field in self.names.strings:
                 begun = any(line.startswith(f"{name} in ") for line in self.lines)
             else:
-                begun = self._has_bound(name, "lower")
-            if not (begun and self._has_bound(name, "upper")):
+                begun = has_bound(self.lines, name, "lower")
+            if not (begun and has_bound(self.lines, name, "upper")):
                 lacking.add(name)
         return lacking
 
-    def _borrow(self) -> list[str]:
+    def _borrow(self) -> None:
         """Takes missing bounds and alphabets from sentences that were not understood."""
         strings = [field for field in self.names.uses if field in self.names.strings]
         legend = self._read(self.section["legend"][:40], strings)
         notes = self._read(text for text in self.section["notes"][:20] if not text.isascii())
-        borrowed = []
         for sentence in (*self.sentences, *legend, *notes):
             lacking = self._lacking() if sentence.facts else set()
             facts = [
@@ -189,33 +228,36 @@ class Gathering:
                 if fact.kind in ("alphabet", "permutation") or re.search(r"<|>|len\(", fact.line)
                 if lacking.intersection(re.findall(r"\w+", fact.line))
             ]
+            known = len(self.lines)
             if not _SUBTASK.search(sentence.text) and self._keep(facts):
-                borrowed.append(sentence.text)
-        return borrowed + [text for field in strings for text in self._borrow_letters(field)]
+                note = f"{'; '.join(self.lines[known:])}, from: {shown(sentence.text)}"
+                self.assumptions.notes.append(note)
+                is_sure = sentence in self.sentences or re.search(
+                    r"(?i)given|\bha(?:s|ve)\b", sentence.text
+                )
+                if not is_sure and any("<" in fact.line for fact in facts):
+                    bounded = [f for f, name in self.names.of.items() if name in lacking]
+                    within = "\n".join(self.evidence.within(bounded))
+                    self.assumptions.guesses.append(Condition(note, keeps=within))
+        for field in strings:
+            self._borrow_letters(field)
 
-    def _borrow_letters(self, field: Field) -> list[str]:
+    def _borrow_letters(self, field: Field) -> None:
         """A string's alphabet as the letters that the text quotes, where it explains each."""
         name = self.names.of[field]
         if any(line.startswith(f"{name} in ") for line in self.lines):
-            return []
+            return
         for kind, start in (("constraints", 0), ("input", field.sentence), ("legend", 0)):
             quoting = list(filter(_QUOTED_LETTER.search, self.section[kind][start:]))
             letters = "".join(map("".join, _QUOTED_LETTER.findall(" ".join(quoting))))
+            seen = "".join(self.trial.tokens.get(name, letters))
+            # A quoted letter that no sample has may belong to another string, or to the output.
+            is_own = kind != "legend" and len(self.names.strings) == 1
+            letters = "".join(letter for letter in letters if is_own or letter in seen)
             for chosen in filter(None, (re.sub("[01]", "", letters), letters)):
                 if self._keep([Fact(f"{name} in [{alphabet(chosen)}]")]):
-                    return quoting
-        return []
-
-    def _understood(
-        self, sentence: ScannedSentence, of_graph: set[tuple[ScannedSentence | None, str]]
-    ) -> bool:
-        if not sentence.facts and unread.is_harmless(sentence.text):
-            return True
-        for fact in sentence.facts:
-            if fact.line not in self.lines and (sentence, fact.kind) not in of_graph:
-                return False
-        in_format, brings = sentence in self.format, self._brings_names(sentence)
-        return unread.says_no_more(sentence, in_format, brings, self.kinds)
+                    self.assumptions.notes.append(f"{self.lines[-1]}, the letters that are quoted")
+                    return
 
 
 def _without_outweighed_signs(facts: list[Fact]) -> list[Fact]:
@@ -236,3 +278,21 @@ def _without_repeats(lines: list[str]) -> list[str]:
         return any(re.match(pattern, other) for other in lines)
 
     return [line for line in lines if not repeated(line)]
+
+
+def _clock(hours: Field) -> list[str]:
+    hh, mm = f"hh{hours.sub}", f"mm{hours.sub}"
+    return [f"padded({hh}, {mm}, 2)", f"0 <= {hh} <= 23", f"0 <= {mm} <= 59"]
+
+
+def _with_alphabets_joined(facts: list[Fact]) -> list[Fact]:
+    """A sentence may give the letters one at a time, each with its meaning."""
+    letters: dict[str, list[str]] = {}
+    for fact in facts:
+        if found := _ALPHABET.fullmatch(fact.line):
+            letters.setdefault(found[1], []).append(found[2])
+    joined = [
+        Fact(f"{name} in [{''.join(dict.fromkeys(parts))}]", "alphabet")
+        for name, parts in letters.items()
+    ]
+    return [fact for fact in facts if not _ALPHABET.fullmatch(fact.line)] + joined

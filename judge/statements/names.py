@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import add
 
 from judge.statements import tex
 from judge.statements.input_format import Field, FieldLine, Forms, InputFormat, Repeat, Use, uses
@@ -48,6 +49,8 @@ class Names:
             found = [field for field in exact if not self.is_list(field)] or exact or fields
         elif exact or not self.is_index(sub):
             found = exact or [f for f in fields if f.sub.replace(",", "") == sub.replace(",", "")]
+            if not found and (label := without_index(sub)) != sub:
+                found = [field for field in fields if field.sub == label and self.is_list(field)]
         else:
             found = [field for field in fields if self.is_list(field) or field.sub] or fields
         if sentence is not None and len({field.sentence for field in found}) > 1:
@@ -57,7 +60,9 @@ class Names:
 
     def is_index(self, sub: str) -> bool:
         """Whether a subscript means each element, as i and `i,j` do, and 1, n and i+1 do not."""
-        if not re.fullmatch(r"[a-z](?:,?[a-z]){0,2}", sub):
+        if not re.fullmatch(r"[a-z](?:,[a-z]){0,2}|[i-kx-z]{2,3}", sub):
+            return False
+        if len(set(letters := sub.replace(",", ""))) < len(letters):  # a diagonal
             return False
         values = {field.base for field in self.uses if not self.is_list(field) and not field.sub}
         return not values & (set(sub) - {"i", "j"})
@@ -68,7 +73,7 @@ class Names:
         for token in _TOKEN.finditer(formula):
             if not token[1] or token[1] in _FUNCTIONS:
                 words.append(token[0])
-            elif found := self.find(token[1], token[2] or ""):
+            elif found := self.find(token[1], token[2] or "") or self.find(token[1]):
                 words.append(self.of[found[-1]])
             else:
                 words.append(self.product(token[0]))
@@ -90,7 +95,8 @@ class Names:
     def _lines(self, format: InputFormat) -> Iterator[str]:
         for part in format:
             if isinstance(part, FieldLine):
-                yield " ".join(map(self._item, part.items))
+                joints = (" " if isinstance(item, str) else item.joint for item in part.items)
+                yield "".join(map(add, map(self._item, part.items), joints))[:-1]
             elif isinstance(part, Forms):
                 yield " | ".join(self._lines(part.lines))
             else:
@@ -119,3 +125,10 @@ def joined(words: list[str]) -> str:
             text += "*"
         text += ", " if word == "," else word
     return re.sub(r"(?<![\w)])\((\w+)\)", r"\1", text)
+
+
+def without_index(sub: str) -> str:
+    """The part of a subscript that belongs to the name: 1 of x_{1i}, and x of s_{x,i}."""
+    found = re.fullmatch(r"[ijk](?:,(\w+)|(\d))|(\w+),[ijk]|(\d)[ijk]", sub)
+    label = "".join(found.groups("")) if found else sub
+    return sub if label in ("i", "j", "k") else label

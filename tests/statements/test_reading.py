@@ -60,14 +60,11 @@ def test_text_copied_from_katex():
     assert reading.unread == ()
 
 
-def test_text_copied_from_mathjax_says_which_powers_it_restored():
+def test_text_copied_from_mathjax_has_its_powers_restored():
     reading = fixture("tickets.mathjax.txt")
     assert reading.input == "n k\na[n]\n"
     assert reading.constraints == "1 <= k <= n <= 2*10^5\n-10^9 <= a <= 10^9\n"
-    assert [sentence[-22:] for sentence in reading.unread] == [
-        ": 105 is read as 10^5.",
-        ": 109 is read as 10^9.",
-    ]
+    assert reading.unread == ()
     assert "print any" in reading.needs_checker
 
 
@@ -99,7 +96,7 @@ def test_korean_with_no_markup():
         "1 <= N <= 100000\n0 <= A <= 1000\n",
     )
     assert reading[1:4] == (2, 128 << 20, (("3\n4 0 9\n", "13\n"),))
-    assert any("not in English" in sentence for sentence in reading.unread)
+    assert "not in English" in reading.caveats.guesses[0].text
 
 
 LIST = r"$N$;$A_1$ $\ldots$ $A_N$"
@@ -126,6 +123,21 @@ PAIRS = r"$N$;$X_1$ $Y_1$;$:$;$X_N$ $Y_N$"
         (PAIRS, r"$1 \le X_i \ne Y_i \le 9$", "1\n1 2", "1 <= X, Y <= 9; X != Y"),
         ("$x_1$ $x_2$", r"$|x_i| \le 5$", "1 2", "abs(x1) <= 5; abs(x2) <= 5"),
         ("$P$", "$P$ is a prime.", "7", "prime(P)"),
+        ("$k$", "$k$ is $0$ or $1$.", "1", "k in {0, 1}"),
+        ("$S$;$T$", "The lengths of $S$ and $T$ are equal.", "ab\nba", "len(S) == len(T)"),
+        (
+            LIST,
+            "$A_i$ is between $1$ and $N$ or $-1$.",
+            "2\n1 -1",
+            "-1 <= A <= N; A == -1 or A >= 1",
+        ),
+        ("$k$", "$k = 0$ or $1$", "1", "k in {0, 1}"),
+        (PAIRS, r"$X_i \ne X_j$ or $Y_i \ne Y_j$, if $i \ne j$.", "1\n1 2", "distinct(X, Y)"),
+        (PAIRS, "$X_i + Y_i$ is odd.", "1\n1 2", "(X+Y) % 2 == 1"),
+        (PAIRS, "If $X_i = 1$, then $Y_i = 2$.", "1\n1 2", "if X == 1 then Y == 2"),
+        (LIST, r"$A_1 + \dots + A_N \le 9$", "2\n1 2", "sum(A) <= 9"),
+        (r"$N$;$A_0$ $\ldots$ $A_N$", r"$A_0 \ne 0$", "1\n1 0", "A_{1} != 0"),
+        ("$N$", r"$1 \le N < 10^{1000}$", "5", "1 <= N < 10^100"),
         (
             r"$H$ $W$;$S_{1,1}\dots S_{1,W}$;$\vdots$;$S_{H,1}\dots S_{H,W}$",
             "$S_{i,j}$ is `#` or `.`.",
@@ -136,7 +148,8 @@ PAIRS = r"$N$;$X_1$ $Y_1$;$:$;$X_N$ $Y_N$"
 )
 def test_constraints_that_are_understood(rows, said, sample, expected):
     reading = drawn(rows, said, sample)
-    assert (lines(reading.constraints), reading.unread) == (lines(expected), ())
+    assumed = lines(";".join(note.partition(", as in")[0] for note in reading.assumptions))
+    assert (lines(reading.constraints) - assumed, reading.unread) == (lines(expected), ())
 
 
 @pytest.mark.parametrize(
@@ -181,6 +194,52 @@ TREE = (
 @pytest.mark.parametrize(
     ("told", "sample", "expected"),
     [
+        (
+            r"The first line contains the number of test cases $t$ ($1 \le t \le 9$). Each test "
+            r"case contains two integers $n$ and $q$ ($1 \le n, q \le 9$). The sum of $n$ over all "
+            "test cases and the sum of $q$ over all test cases do not exceed $20$.",
+            "1\n2 3",
+            "sum(n) <= 20; sum(q) <= 20",
+        ),
+        (
+            N + r"Each of the next $n$ lines contains a pair of distinct integers $u$, $v$ "
+            r"($1 \le u, v \le 9$).",
+            "2\n1 2\n2 3",
+            "u != v",
+        ),
+        (
+            r"First string contains an integer $s_{all}$ ($1 \le s_{all} \le 9$). Next $s_{all}$ "
+            r"lines contain $x_{1i}$ and $x_{2i}$ ($0 \le x_{1i} < x_{2i} \le 5$).",
+            "1\n1 2",
+            "1 <= sall <= 9; 0 <= x1 < x2 <= 5",
+        ),
+        (
+            r"Each of the three lines of the input contains two integers $x_i$ and $y_i$ "
+            r"($0 \le x_i, y_i \le 9$). No two points coincide.",
+            "1 2\n3 4\n1 4",
+            "distinct(x, y)",
+        ),
+        (
+            "The only line contains four positive integers not exceeding $50$.",
+            "1 2 3 4",
+            "1 <= a; a <= 50",
+        ),
+        (
+            N + "The next line contains a string of $n$ characters, consisting of the characters "
+            "`L` and `R`.",
+            "2\nLL",
+            "s in [LR]",
+        ),
+        (
+            N + "The next line contains a positive integer $x$ of $n$ digits.",
+            "2\n10",
+            "1 <= x; 10^(n-1) <= x; x < 10^n",
+        ),
+        (
+            "The only line contains the time as `hh:mm`.",
+            "09:30",
+            "padded(hh, mm, 2); 0 <= mm <= 59",
+        ),
         (ARRAY + " — the permutation.", "2\n2 1", "permutation(a)"),
         (TREE + "It is guaranteed that the edges form a tree.", "2\n2 1", "tree(n, u, v)"),
         (
@@ -223,13 +282,7 @@ def test_prose_that_is_understood(told, sample, expected):
         ("All the weights are different.", ARRAY + ".", "2\n2 1", "different"),
         ("You may assume that a way exists.", ARRAY + ".", "2\n2 1", "assume"),
         ("One can get from any town to any other.", EDGES, "3 2\n1 2\n2 3", "any town"),
-        ("Solve it.", TREE, "2\n2 1", "tree"),
-        (
-            "Solve it.",
-            r"The first line contains $n$ ($n \le 9$). The next line contains $n$ integers $a_i$ ($1 \le a_i \le 9$).",
-            "1\n1",
-            "lower bound",
-        ),
+        ("All but one of the numbers are even.", ARRAY + ".", "3\n2 2 1", "All but one"),
         (
             "Solve it.",
             N
@@ -240,7 +293,7 @@ def test_prose_that_is_understood(told, sample, expected):
         (
             "Solve it.",
             N + "The next line contains a string $s$ of $n$ digits, without leading zeros.",
-            "2\n10",
+            "2\n01",
             "leading",
         ),
     ],
@@ -290,17 +343,6 @@ def test_a_task_with_one_answer_needs_no_checker(legend, output):
     assert prose(N, "2", legend, output).needs_checker == ""
 
 
-def test_a_format_that_a_sample_breaks_is_not_offered():
-    reading = prose(ARRAY + ".", "3\n1 2\nx y z w\n5")
-    assert reading.input is None and len(reading.unread) == 2
-
-
-def test_a_missing_bound_is_not_guessed():
-    reading = prose(N + "The second line contains $n$ integers.", "2\n1 2")
-    assert reading.constraints == "2 <= n <= 9\n"
-    assert "a has no bounds" in reading.obstacle
-
-
 def test_the_samples_of_an_interactive_problem_are_no_tests():
     reading = prose(N, "2", "This is an interactive problem.")
     assert (reading.interactive, reading.input, reading.samples) == (True, None, ())
@@ -323,3 +365,121 @@ def test_a_formula_outweighs_the_word_positive():
         r"The first line contains two positive integers $k, n$ ($1 \le k \le 9$, $0 \le n \le 9$)."
     )
     assert lines(prose(told, "2 3").constraints) == lines("1 <= k <= 9; 0 <= n <= 9")
+
+
+@pytest.mark.parametrize(
+    ("legend", "said"),
+    [
+        ("Solve it.", "Some weights may be equal."),
+        ("Solve it.", "It can be shown that an answer always exists."),
+        ("Solve it.", "If $a_i = 1$, the lamp is off."),
+        ("Solve it.", "Note that there is no limit on the sum of the weights."),
+        ("Solve it.", "All lamps are independent."),
+        ("A permutation is an array of distinct integers.", ""),
+        ("Find two distinct lamps with the same weight.", ""),
+        ("He went to three different shops.", ""),
+        ("You may assume that both players play well.", ""),
+        ("The heights of the posts are sorted.", ""),  # the sample's are not, so they are others
+    ],
+)
+def test_a_sentence_that_binds_nothing_is_not_listed(legend, said):
+    caveats = prose(f"{ARRAY}. {said}", "4\n2 4 1 2", legend).caveats
+    assert caveats.unread == caveats.guesses == ()
+
+
+@pytest.mark.parametrize(
+    ("legend", "said", "keeps"),
+    [
+        (
+            "Solve it.",
+            "It is guaranteed that the answer fits in 32 bits.",
+            "3 <= n <= 3; 1 <= a <= 3",
+        ),
+        ("Solve it.", "The total number of lamps does not exceed $9000$.", "n <= 20; a <= 20"),
+        ("All the weights are different.", "", "distinct(a)"),
+        ("Solve it.", "It is guaranteed that an answer exists.", ""),
+    ],
+)
+def test_an_unread_sentence_has_the_inputs_that_surely_keep_it(legend, said, keeps):
+    (condition,) = prose(f"{ARRAY}. {said}", "3\n2 3 1", legend).caveats.unread
+    assert lines(condition.keeps) == lines(keeps)
+
+
+def test_a_promise_in_other_words_is_kept_if_the_samples_show_how():
+    told = N + r"The next line contains $n-1$ integers $p_2, \dots, p_n$ ($1 \le p_i \le n$)"
+    reading = prose(told + ", where $p_i$ is the parent of vertex $i$.", "3\n1 2")
+    assert "p <= i" in lines(reading.constraints) and reading.unread == ()
+
+
+def test_pairs_that_form_a_tree_in_the_samples_are_a_guess():
+    (guess,) = prose(TREE, "3\n2 1\n1 3").caveats.guesses
+    assert guess.keeps == "tree(n, u, v)"
+
+
+def test_a_missing_bound_is_taken_from_the_samples_unless_it_is_given():
+    told = N + "The second line contains $n$ integers."
+    reading = prose(told, "4\n5 7 8 20")
+    assert lines(reading.constraints) == lines(
+        "2 <= n <= 9; 5 <= a <= 20; distinct(a); increasing(a)"
+    )
+    assert reading.assumptions and not reading.is_complete and not reading.caveats.guesses
+    text = f"## Input\n{told}\n## Output\nPrint.\n```input1\n2\n5 7\n```\n```output1\n1\n```\n"
+    assert read_statement(text, "1 <= a <= 99").constraints == "2 <= n <= 9\n"
+
+
+def test_signed_values_stay_within_a_size_that_holds_them_in_the_samples():
+    reading = prose(N + "The second line contains $n$ integers.", "4\n-4 2 2 1")
+    assert "abs(a) <= n" in lines(reading.constraints)
+
+
+def test_names_that_may_be_misplaced_are_a_guess():
+    told = r"The first line has $n$ and $m$ ($2 \le n, m \le 99$). Lamps have $1 \le r_i \le 9$."
+    (guess,) = prose(told, "5 70\n2 2 5\n3 4 1\n2 7 1\n2 1 1\n3 3 3").caveats.guesses
+    assert "2 <= r <= 3" in lines(guess.keeps)
+
+
+def test_a_sum_with_no_bound_gets_one():
+    told = (
+        r"The first line contains the number of test cases $t$ ($1 \le t \le 10^5$). The first line "
+        r"of each test case contains $n$ ($1 \le n \le 10^5$). The next line contains $n$ integers "
+        r"$a_i$ ($1 \le a_i \le 9$)."
+    )
+    reading = prose(told, "1\n2\n1 2")
+    assert not reading.obstacle and "total(n) <= 10^6" in reading.constraints
+    assert reading.caveats.unread == reading.caveats.guesses == ()
+
+
+@pytest.mark.parametrize("sample", ["2\n\n3\n\n4", "2\n3\n4"])
+def test_an_empty_line_before_each_case(sample):
+    reading = prose(
+        r"The first line contains the number of test cases $t$ ($1 \le t \le 9$). There is an empty "
+        r"line before each test case. Each test case contains one integer $n$ ($1 \le n \le 9$).",
+        sample,
+    )
+    assert (reading.input, reading.unread) == ('t\nt cases:\n  ""\n  n\n', ())
+    assert reading.samples[0][0] == "2\n\n3\n\n4\n"
+
+
+def test_samples_that_no_format_fits_give_the_shape_of_the_shortest():
+    blocks = enumerate(["? + ? = 4", "? = 7"], 1)
+    text = "".join(f"```input{n}\n{sample}\n```\n```output{n}\n1\n```\n" for n, sample in blocks)
+    reading = read_statement(f"## Input\nA puzzle.\n## Output\nSolve it.\n{text}")
+    assert (reading.obstacle, reading.fits_samples) == ("", False)
+    assert [guess.keeps for guess in reading.caveats.guesses] == [""]
+
+
+def test_a_doubtful_power_is_a_guess_that_the_plain_number_keeps():
+    told = "The first line contains n (1 ≤ n ≤ 230)."
+    reading = read_statement(f"Input\n{told}\nOutput\nPrint it.\nExample\nInput\n7\nOutput\n7\n")
+    assert reading.constraints == "1 <= n <= 2^30\n"
+    assert [guess.keeps for guess in reading.caveats.guesses] == ["1 <= n <= 230"]
+
+
+def test_russian_gives_its_formulas_and_samples():
+    reading = read_statement(
+        "Сложите камни.\n## Входные данные\nВ первой строке дано $n$ ($1 \\le n \\le 9$). Во второй "
+        "строке даны $a_1, \\dots, a_n$ ($1 \\le a_i \\le 50$).\n## Выходные данные\nВыведите сумму.\n"
+        "```input1\n3\n1 2 4\n```\n```output1\n7\n```\n"
+    )
+    assert (reading.input, reading.constraints) == ("n\na[n]\n", "1 <= n <= 9\n1 <= a <= 50\n")
+    assert reading.samples == (("3\n1 2 4\n", "7\n"),)

@@ -23,7 +23,7 @@ def main() -> None:
             console.prepare()
             sys.argv[1:] = shell.as_meant(sys.argv[1:])
         gc.freeze()  # what is loaded so far lasts to the end, so no collection need visit it
-        group(prog_name="judge")
+        group(prog_name="judge", windows_expand_args=False)  # which would also expand `$`
     except Exception:
         print(internal_fault(), file=sys.stderr)
         sys.exit(INTERNAL)

@@ -77,6 +77,7 @@ class Source(NamedTuple):
     driver: str = ""  # Python that is added to its end, to call its function on each case
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
+    alone: bool = False  # as on an online judge: without the user's search paths and macros
 
     @property
     def places_seed(self) -> bool:
@@ -278,6 +279,7 @@ class Problem(NamedTuple):
     dialogues: tuple[Test, ...] | None = None
     stated_caveats: Caveats = Caveats()
     has_statement: bool = False  # one was read for this command
+    is_assumed: bool = False  # the description has bounds that only that statement's samples gave
     obstacle: str = ""  # why that is not enough to make tests
     assumed_limits: tuple[Literal["time", "memory"], ...] = ()  # its statement does not give them
 

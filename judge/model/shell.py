@@ -1,8 +1,7 @@
 """Command lines as people paste and type them: for a POSIX shell, or for both cmd and PowerShell.
 
-No quoting of `$` or `"` suits both of those, and only PowerShell has comments. So a command may
-hold `--%`, after which PowerShell reads as cmd does, and may end with `# a remark`. cmd passes both
-on, and the judge drops them.
+No quoting of `$`, `%` or `"` suits both of those, not even PowerShell's `--%`. So the judge has an
+escape of its own, such as `{U+0024}`. And cmd has no comments, so the judge drops `# a remark`.
 """
 
 import os
@@ -12,22 +11,17 @@ from collections.abc import Sequence
 
 from judge.model.text import printable
 
-_AS_IN_CMD = "--%"
 _PLAIN = r"[\w./\\][\w./\\:=+~-]*|-[\w-]*"
 # PowerShell also takes curly quotes for quotes. Its old versions lose an empty word, and take a
 # last backslash to escape the quote that they add.
-_BEYOND_POWERSHELL = r'[$`"%“”„]|\A\Z|\\\Z'
+_UNQUOTABLE = r'[$`"%“”„\x01-\x1f]|\A#?\Z|\\\Z|\{(?=U\+)'
 
 
 def command(*words: str) -> str:
     if sys.platform != "win32":
         return " ".join(map(_for_posix, words))
-    program, *rest = map(_for_windows, words)
-    if program != words[0]:  # PowerShell would take it for a string
-        program, rest = "cmd", ["/c", "call", program, *rest]
-    quoted = (word for word in words if not re.fullmatch(_PLAIN, word))
-    stop = [_AS_IN_CMD] if any(re.search(_BEYOND_POWERSHELL, word) for word in quoted) else []
-    return " ".join([program, *stop, *rest])
+    line = " ".join(_for_windows(word, escapes=words[0] == "judge") for word in words)
+    return f"cmd /c call {line}" if line.startswith('"') else line  # PowerShell would only print it
 
 
 def remarked(line: str, remark: str) -> str:
@@ -42,11 +36,16 @@ def in_folder(folder: str, line: str) -> list[str]:
 
 
 def as_meant(arguments: Sequence[str]) -> list[str]:
-    """The judge's own, without what cmd has passed on."""
-    words = list(arguments)
-    if sys.platform != "win32":
-        return words
-    return [word for word in words[: [*words, "#"].index("#")] if word != _AS_IN_CMD]
+    """The judge's own, with what a POSIX shell would have done to them."""
+    import glob
+
+    words: list[str] = []
+    for word in arguments[: [*arguments, "#"].index("#")]:
+        word = re.sub(r"\{U\+([0-9A-F]{4})\}", lambda code: chr(int(code[1], 16)).strip("\0"), word)
+        word = os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word
+        matches = glob.glob(word.replace("[", "[[]")) if re.search("[*?]", word) else []
+        words += sorted(matches) or [word]
+    return words
 
 
 def split(text: str) -> list[str]:
@@ -69,9 +68,9 @@ def _for_posix(word: str) -> str:
     return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
 
 
-def _for_windows(word: str) -> str:
+def _for_windows(word: str, escapes: bool = False) -> str:
     if re.fullmatch(_PLAIN, word):
         return word
-    # cmd expands %NAME% even in quotes, but finds no variable with a quote in its name.
-    parts = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') for part in word.split("%"))
-    return "%".join(part and f'"{part}"' for part in parts) or '""'
+    if escapes:
+        word = re.sub(_UNQUOTABLE, lambda found: "{U+%04X}" % ord(found[0] or "\0"), word)  # noqa: UP031
+    return f'"{word}"'

@@ -23,6 +23,7 @@ from judge.programs import (
     java,
     lacks,
     languages,
+    own_flags,
     standards,
     toolchain,
 )
@@ -36,6 +37,7 @@ BINARY = "main.exe" if sys.platform == "win32" else "main"
 _STATIC = ["-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive"]
 # MinGW may lack pthread, and its own headers are in no known folder, so it must leave them out.
 _COMMON = ["-MMD"] if sys.platform == "win32" else ["-pthread", "-MD"]
+_PLACE = re.compile(r"(?m)^[^\s:][^:\n]*(?=:\d+:)")
 _WARNING_FLAG = re.compile(r"-W(?![alp],|no-)|-pedantic|-Xlint|--warn")
 
 
@@ -184,6 +186,8 @@ class Compiler(NamedTuple):
             env = {**os.environ, "TMPDIR": toolchain.spelled(temporary), "ONLINE_JUDGE": "1"}
             if sys.platform == "win32":
                 env |= {"TMP": env["TMPDIR"], "TEMP": env["TMPDIR"], "PYTHONUTF8": "1"}
+            for name in own_flags.SEARCH_PATHS if self.recipe.source.alone else ():
+                env.pop(name, None)
             if sys.platform == "linux":
                 env["LC_ALL"] = "C.UTF-8"  # its messages are searched
                 env.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")  # fewer page faults
@@ -195,6 +199,8 @@ class Compiler(NamedTuple):
     def _messages(self, execution: Execution) -> str:
         path = self.recipe.source.path
         text = printable((execution.output[: 1 << 14] + execution.usage.stderr).strip())
+        if home := self.recipe.language.home:
+            text = _PLACE.sub(lambda found: _from_here(found[0], home), text)
         staged = self.draft / "src" if path.is_dir() else self.draft / "src" / self.recipe.own
         for extra in filter(
             Path.is_file, (*self.recipe.source.extras, *map(Path, self.recipe.companions))
@@ -203,7 +209,7 @@ class Compiler(NamedTuple):
         for built_from in (staged, path):
             for name in dict.fromkeys((str(built_from), toolchain.spelled(built_from))):
                 text = text.replace(name, shown(path))
-        return text
+        return _with_place_first(text) if self.recipe.language.family == "python" else text
 
     def _check(self, execution: Execution) -> str:
         path, text = self.recipe.source.path, self._messages(execution)
@@ -228,6 +234,18 @@ class Compiler(NamedTuple):
     def _error(self, errors: str) -> CompileError:
         lack = self._lack(errors)
         return CompileError(f"{errors}\n{lack}" if lack else errors)
+
+
+def _from_here(name: str, home: str) -> str:
+    """A compiler names a file from the folder that it runs in."""
+    path = os.path.join(home, name)
+    return shown(path) if not os.path.isabs(name) and os.path.isfile(path) else name
+
+
+def _with_place_first(messages: str) -> str:
+    """Python's syntax error in a compiler's form, from which an editor can jump to the line."""
+    error = r'(?sm)^ *File "([^\n]*)", line (\d+)(.*)\n(\w+Error: [^\n]*)\Z'
+    return re.sub(error, r"\1:\2: error: \4\3", messages)
 
 
 def _first_error(messages: str) -> str:

@@ -20,15 +20,17 @@ def windows(monkeypatch):
         ("1 <= n & m; k", 'judge "1 <= n & m; k"'),
         ("-Da.b", 'judge "-Da.b"'),
         ("a,b", 'judge "a,b"'),
-        ("$n", 'judge --% "$n"'),
-        ('say "x"', 'judge --% "say ""x"""'),
-        ("a %PATH%", 'judge --% "a "%"PATH"%'),
-        ("a b\\", r'judge --% "a b\\"'),
-        ("", 'judge --% ""'),
+        ("$n", 'judge "{U+0024}n"'),
+        ('"%', 'judge "{U+0022}{U+0025}"'),
+        ("a b\\", 'judge "a b{U+005C}"'),
+        ("", 'judge "{U+0000}"'),
+        ("#", 'judge "{U+0023}"'),
+        ("{U+0041}", 'judge "{U+007B}U+0041}"'),
     ],
 )
 def test_a_word_is_quoted_for_both_shells(word, line):
     assert shell.command("judge", word) == line
+    assert shell.as_meant([line.removeprefix("judge ").strip('"')]) == [word]
 
 
 def test_a_program_with_a_space():
@@ -37,9 +39,14 @@ def test_a_program_with_a_space():
 
 def test_a_remedy_means_the_same_once_cmd_has_passed_it_on():
     remedy = Retyping(("run", "$.py")).with_option("-t 5s", "or the real limit")
-    assert remedy == 'judge --% run "$.py" -t 5s  # or the real limit'
+    assert remedy == 'judge run "{U+0024}.py" -t 5s  # or the real limit'
     assert shell.as_meant(remedy.replace('"', "").split()[1:]) == ["run", "$.py", "-t", "5s"]
 
 
 def test_backslashes_belong_to_paths():
     assert shell.split(r'-I C:\lib -I "D:\my lib"') == ["-I", r"C:\lib", "-I", r"D:\my lib"]
+
+
+def test_wildcards_are_expanded(desk):
+    paths = [str(desk.write(name)) for name in ("[1]/a.py", "[1]/b.py")]
+    assert shell.as_meant([f"{desk.path}/[1]/*.py", "n * m"]) == [*paths, "n * m"]

@@ -65,7 +65,9 @@ def _from_statement(context: Context, options: Options, name: str, source: Path)
     is_filled = editing.fill_in(path, context.cache, name, body)
     if not is_filled:
         editing.add_problem(path, context.cache, name, body, {})
-    if reading.obstacle:
+    if not reading.fits_samples:
+        context.warn("the entry cannot make tests yet; give it an 'input'")
+    elif reading.obstacle:
         context.warn("the entry cannot make tests yet; its 'To do' comment says why")
     if reading.needs_checker:
         context.warn("the statement allows several answers; add a checker")

@@ -21,20 +21,22 @@ def with_statement(
     context: Context, problem: Problem, options: Options, candidates: Sequence[Path] = ()
 ) -> Problem:
     """The one that the options name, or else the first of the `candidates` that is one."""
+    own = options.constraints or ""
     if options.statement:
-        return _with_reading(context, problem, statement.read(context, options.statement), options)
-    if not (reading := _first_statement(context, candidates)):
+        given = statement.read(context, options.statement, own)
+        return _with_reading(context, problem, given, options)
+    if not (reading := _first_statement(context, candidates, own)):
         return problem
     if any(test.sample for test in problem.tests):  # which are exact, as a copy's may not be
         reading = reading._replace(samples=())
     return _with_reading(context, problem, reading, options)
 
 
-def _first_statement(context: Context, paths: Sequence[Path]) -> Reading | None:
+def _first_statement(context: Context, paths: Sequence[Path], own: str) -> Reading | None:
     """a.txt may as well be an input, and a.md notes."""
     for path in paths:
         try:
-            reading = statement.read(context, path)
+            reading = statement.read(context, path, own)
         except ConfigError as error:
             context.note(f"no statement is used: {error}")
             continue

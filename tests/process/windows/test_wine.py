@@ -225,7 +225,7 @@ def test_any_word_survives_cmd(desk):
         if sys.argv[1:]:
             print("same" if shell.as_meant(sys.argv[1:]) == words else sys.argv)
         else:
-            line = shell.command("echoes", *words).replace("echoes", "python echoes.py", 1)
+            line = shell.command("judge", *words).replace("judge", "python echoes.py", 1)
             subprocess.run("cmd", input=shell.remarked(line, "or: so").encode() + b"\\r\\n")
     """
     desk.write("echoes.py", script)

@@ -8,6 +8,7 @@
 
 from __future__ import annotations
 
+import sys
 import contextlib
 import os
 import shutil
@@ -43,14 +44,14 @@ def earliest_start(root: str) -> float:
 
 def _pid_space() -> str:
     """Containers can share a temporary folder and still not see each other's processes."""
-    try:
-        return f"{os.stat('/proc/self/ns/pid').st_ino}-"
-    except OSError:
-        return "-"
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            return f"{os.stat('/proc/self/ns/pid').st_ino}-"
+    return "-"
 
 
 def _alive(pid: int) -> bool:
-    if os.path.isdir("/proc/self"):
+    if sys.platform == "linux" and os.path.isdir("/proc/self"):
         return os.path.exists(f"/proc/{pid}")
     return tree.is_running(pid)
 

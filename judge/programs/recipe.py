@@ -142,12 +142,13 @@ def plan(request: BuildRequest, cache: Cache) -> Recipe:
         from judge.programs.tracing import native
 
         flags += native.FLAGS
+    if language.family == "c" and sys.platform == "win32":
+        flags += dialects.windows_flags(contents.values())
     if language.family == "c" and source.alone:
         flags = (*own_flags.sort(flags).others, "-iquote", str(source.path.parent))
         language = language._replace(compile=own_flags.sort(language.compile).others)
     elif language.family == "c":
         beside = source.path if source.path.is_dir() else source.path.parent
-        flags += dialects.windows_flags(contents.values()) if sys.platform == "win32" else ()
         flags += ("-iquote", str(beside), *(f"-I{folder}" for folder in request.include))
         if (beside / "testlib.h").is_file() and any(b"<testlib.h>" in c for c in contents.values()):
             flags += (f"-I{beside}",)

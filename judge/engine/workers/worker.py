@@ -149,11 +149,10 @@ def _parent_id() -> int:
 
 def _unqueued_time() -> float:
     """A clock that stands still while the main thread waits for a core, where the system tells."""
-    try:
-        with open("/proc/self/schedstat", "rb") as file:
-            return time.monotonic() - int(file.read().split()[1]) / 1e9
-    except (OSError, IndexError, ValueError):
-        return time.monotonic()
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError, IndexError, ValueError):
+            return time.monotonic() - int(Path("/proc/self/schedstat").read_bytes().split()[1]) / 1e9
+    return time.monotonic()
 
 
 def _leave(own: Host) -> NoReturn:

@@ -1,5 +1,6 @@
 """`judge run`: solutions against a problem's tests."""
 
+from judge.model import shell
 import contextlib
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import NamedTuple
@@ -51,7 +52,8 @@ def run(
     """`show` gets the results that a person should see at once."""
     if not target.judged:
         name = target.problem.name
-        raise ConfigError(f"{name} lists no solutions; name one: judge run {name} my.cpp")
+        example = shell.command("judge", "run", name, "my.cpp")
+        raise ConfigError(f"{name} lists no solutions; name one: {example}")
     try:
         return _run(context, target, options, selection, show)
     except ProblemError as error:

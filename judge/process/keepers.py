@@ -13,7 +13,7 @@ from judge.model.caps import MIB
 from judge.model.problem import Limits
 from judge.process import broker, keeper, syscalls
 from judge.process.command import Command, Setup, as_mapping
-from judge.process.measures import Report, Tree
+from judge.process.measures import Ending, Tree
 from judge.process.starters import KeeperLost, Starter
 from judge.process.tree import Descendants
 
@@ -123,7 +123,7 @@ class KeeperStarter:
         self._tree = Descendants(self.process.pid)
         return self._tree
 
-    def report(self) -> Report | None:
+    def report(self) -> Ending | None:
         try:
             report = self.control.recv(keeper.REPORT.size)
         except OSError:
@@ -135,7 +135,7 @@ class KeeperStarter:
             return None
         status, errno, cpu_us, wall_us, peak_kib = keeper.REPORT.unpack(report)
         failure = os.strerror(errno) if errno else ""
-        return Report(status, cpu_us / 1e6, wall_us / 1e6, peak_kib * 1024, failure)
+        return Ending(status, cpu_us / 1e6, wall_us / 1e6, peak_kib * 1024, failure)
 
     def stop(self) -> None:
         with contextlib.suppress(OSError):

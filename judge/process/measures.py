@@ -6,7 +6,9 @@ from typing import NamedTuple, Protocol
 _PATIENCE = 10  # looks
 
 
-class Report(NamedTuple):
+class Ending(NamedTuple):
+    """A starter's report."""
+
     status: int  # as in `Usage`
     cpu: float
     wall: float

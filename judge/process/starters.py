@@ -6,7 +6,7 @@ from typing import Protocol
 from judge.model.errors import JudgeError
 from judge.model.problem import Limits
 from judge.process.command import Command
-from judge.process.measures import Report, Tree
+from judge.process.measures import Ending, Tree
 from judge.process.pipes import Waitable
 
 
@@ -37,7 +37,7 @@ class Starter(Protocol):
         self, command: Command, args: Sequence[str], folder: str, fds: list[int], limits: Limits
     ) -> Tree: ...
 
-    def report(self) -> Report | None:
+    def report(self) -> Ending | None:
         """Waits for it, and ends the rest of the tree. None: the keeper was lost."""
 
     def stop(self) -> None: ...

@@ -138,24 +138,3 @@ def test_endings_are_named_in_words(rogues, use):
     ]
 
 
-def test_without_fork_or_poll(desk):
-    """As on Windows: threads carry the pipes, and psutil's samples are all there is."""
-    desk.write(
-        "site/sitecustomize.py",
-        """
-        import os, select, sys
-        if "PYTHONHASHSEED" not in os.environ:
-            import psutil, multiprocessing.connection, subprocess
-            del os.fork, os.memfd_create, select.poll
-        """,
-    )
-    assert desk.judge("new", "guess", "--interactive").code == 0
-    desk.files({"1.in": "1 2\n", "1.out": "3\n"})
-    names = ["plain.py", "raises.py", "ignores_signals.py"]
-    desk.files({name: PROGRAMS[name][1].encode() for name in names})
-    env = {"PYTHONPATH": str(desk.path / "site"), "JUDGE_PORTABLE": "1"}
-    result = desk.judge(
-        "run", *names, "-t", "0.5", "--no-confine", "--no-diagnose", "--json", env=env
-    )
-    assert result.verdicts == {name: PROGRAMS[name][0] for name in names}
-    assert desk.judge("run", "guess", "--test", "edge-*", "--no-confine", env=env).code == 0

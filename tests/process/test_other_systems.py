@@ -42,8 +42,8 @@ def test_macos_has_no_proc_and_refuses_full_memory_info(judged, monkeypatch, err
     monkeypatch.setattr(tree, "_HAS_CHILDREN_FILE", False)
     monkeypatch.setattr(tree, "_HAS_THREAD_STATES", False)
     two = "import os, time\nchild = os.fork()\nkept = b'x' * (40 << 20)\ntime.sleep({})\nif child: print(3)"
-    assert judged(two.format(0.3), time_limit="20s")["verdict"] == "AC"
-    assert judged(two.format(60), time_limit="20s", memory_limit="70MiB")["verdict"] == "MLE"
+    assert judged(two.format(0.3))["verdict"] == "AC"
+    assert judged(two.format(60), memory_limit="70MiB")["verdict"] == "MLE"
 
 
 def test_macos_gives_peak_memory_in_bytes(monkeypatch):

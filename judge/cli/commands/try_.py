@@ -85,13 +85,15 @@ def _typed(current: "Invocation") -> "Test":
 
     if os.isatty(0):
         current.context.note(f"type or paste the input, and end it with {_end_key()}")
-    with open(0, "rb", closefd=False) as stdin:
-        data = stdin.read(caps.TEST_BYTES + 1)
+    data = bytearray()
+    with open(0, "rb", buffering=0, closefd=False) as stdin:  # Windows's console refuses huge reads
+        while len(data) <= caps.TEST_BYTES and (part := stdin.read(1 << 16)):
+            data += part
     if len(data) > caps.TEST_BYTES:
         raise ConfigError(f"the input is over the limit of {show_size(caps.TEST_BYTES)}")
     if os.isatty(0) and any(len(line) == _TERMINAL_LINE for line in data.split(b"\n")):
         raise ConfigError("the terminal cut a long line short; give the input as a file or a pipe")
-    return Test("try", data)
+    return Test("try", bytes(data))
 
 
 def _play(current: "Invocation", ready: "PreparedTrial") -> "Tried":

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from judge.model.errors import ConfigError
 from judge.model.problem import Limits
 from judge.process.command import Command, Setup, as_mapping
-from judge.process.measures import Report, Tree
+from judge.process.measures import Ending, Tree
 from judge.process.windows import api, jobs, pipes
 
 assert sys.platform == "win32"
@@ -54,14 +54,14 @@ class JobStarter:
         api.NtResumeProcess(self.control.fileno())
         return job
 
-    def report(self) -> Report:
+    def report(self) -> Ending:
         job = self._job
         assert job
         _winapi.WaitForSingleObject(self.control.fileno(), _winapi.INFINITE)
         wall = time.perf_counter() - self._began
         job.end()
         job.measure([])
-        return Report(self._process.wait(), job.cpu, wall, job.peak)
+        return Ending(self._process.wait(), job.cpu, wall, job.peak)
 
     def stop(self) -> None:
         if self._job:

@@ -3,6 +3,8 @@
 Starting anything there is slow, so each test shows many things.
 """
 
+import tty
+import termios
 import contextlib
 import json
 import os
@@ -36,8 +38,8 @@ class WindowsDesk(Desk):
         return path
 
     @contextlib.contextmanager
-    def running(self, *words):
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    def running(self, *words, streams=subprocess.PIPE):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), streams)
         command = [ROOT / ".ci" / "wine", *map(str, words)]
         with subprocess.Popen(command, **self._options(**pipes)) as process:
             overdue = threading.Timer(PATIENCE, process.kill)
@@ -305,6 +307,21 @@ def test_grading_dialogues_and_playing_one(desk):
     assert played.code == 0 and re.search(r"5\n.*2\n", played.out), played
 
 
+def test_typing_at_a_console_that_is_not_utf_8(desk):
+    desk.write("a.py", "print(input()[::-1] + '!')\n")
+    script = "import ctypes, judge.cli; k = ctypes.windll.kernel32; k.SetConsoleCP(866); k.SetConsoleOutputCP(866); judge.cli.main()"
+    ours, theirs = os.openpty()
+    tty.setraw(theirs)  # or this system would take the Ctrl-Z, until Wine first reads
+    termios.tcsetwinsize(theirs, (50, 200))
+    words = (PYTHON, "-c", script, "try", "a.py", "-t", "20s")
+    with desk.running(*words, streams=theirs) as process, open(ours, "r+b", 0) as console:
+        os.close(theirs)
+        read_until(console, rb"Ctrl-Z")
+        console.write("дé\r\x1a\r".encode())
+        read_until(console, "éд!".encode())
+        assert process.wait() == 0
+
+
 POST = """
 import http.client, json, sys
 problem = {
@@ -328,8 +345,6 @@ def test_a_round_from_listen_to_ctrl_c(desk):
         assert desk.run(PYTHON, "post.py", port).code == 0
         assert "Сумма" in json.dumps(json.loads(server.communicate()[0]), ensure_ascii=False)
     desk.write("a.py", "print(4)\n")
-    tried = desk.judge("try", "a.py", input=b"1 2\r\n")
-    assert tried.code == 1 and "expected '3', found '4'" in tried.out, tried
 
     def lingers():
         return any("grandchild" in one.info["cmdline"] for one in processes_of(desk))

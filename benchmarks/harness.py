@@ -37,9 +37,9 @@ def judge_without(part):
     return [sys.executable, WITHOUT, part] if part else [JUDGE]
 
 
-def judge(*words):
+def judge(*words, ok=(0, 1)):
     done = subprocess.run([JUDGE, *map(str, words), "--json"], capture_output=True)
-    assert done.returncode in (0, 1), done.stderr.decode() + done.stdout.decode()[:2000]
+    assert done.returncode in ok, done.stderr.decode() + done.stdout.decode()[:2000]
     return json.loads(done.stdout)
 
 

@@ -8,7 +8,8 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
-from judge.inputs.draws.request import GeneratedInput, Request, StreamKind
+from judge.inputs.draws.request import Dimension, GeneratedInput, Request, StreamKind
+from judge.inputs.draws.tape import simplest
 from judge.language.generate.edge_cases import EdgeCases, Extreme
 from judge.language.generate.generator import Generator
 from judge.language.intervals import span
@@ -21,6 +22,8 @@ from judge.language.validate.reader import read
 from judge.language.validate.values import named_values
 from judge.model.errors import ConfigError, Reject
 from judge.model.problem import Description
+
+_LONG = 1000  # values, with which a brute force that is slow for their number has shown it
 
 
 @lru_cache(maxsize=256)
@@ -91,6 +94,24 @@ class Spec:
                 most = 200 if step.dimensions <= 1 and len(v.level.above) <= 1 else 16
             kinds[v.stream] = StreamKind(most, "".join(v.words) if v.kind == "letter" else "")
         return kinds
+
+    @cached_property
+    def dimensions(self) -> dict[str, Dimension]:
+        """The numbers and lengths that are drawn freely, by stream."""
+        found = {}
+        for step in self._plan.steps.values():
+            v, (low, high) = step.variable, step.range
+            if v.kind in ("integer", "string") and not (v.members or step.drawn_by) and low < high:
+                role, least = (
+                    "value" if step.role == "scale" else step.role,
+                    abs(simplest(low, high)),
+                )
+                top = max(high, -low) - least
+                if role != "value":
+                    long = 100 if role == "cases" else round(_LONG ** (1 / step.dimensions))
+                    top = min(top, long)
+                found[v.stream] = Dimension(role, top, v.title, least)
+        return found
 
     @cached_property
     def space_bits(self) -> float:

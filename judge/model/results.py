@@ -278,6 +278,13 @@ class FilterCounts(NamedTuple):
         return FilterCounts(*map(sum, zip(self, other)))
 
 
+class Held(NamedTuple):
+    """A variable that a search held down, as it makes the reference slow."""
+
+    name: str
+    most: int
+
+
 class StressResult(NamedTuple):
     problem: str
     solution: str
@@ -298,6 +305,7 @@ class StressResult(NamedTuple):
     interrupted: bool = False
     exhaustive: bool = False  # every valid input was tried
     unreached: tuple[int, ...] | None = None  # the solution's lines, if it was traced
+    held: tuple[Held, ...] = ()
     unread: tuple[str, ...] = ()  # as in `RunResult`
     doubts: tuple[Doubt, ...] = ()  # apart from the failure's
 

@@ -126,6 +126,7 @@ class StressDocument(CommandDocument):
     interrupted: bool
     exhaustive: bool
     unreached_lines: list[int] | None
+    held_down: dict[str, int]
     unread: list[str]
 
 
@@ -316,6 +317,7 @@ def stress_document(result: StressResult, notes: Sequence[Note]) -> StressDocume
         "elapsed_ms": milliseconds(result.seconds),
         "interrupted": result.interrupted,
         "exhaustive": result.exhaustive,
+        "held_down": dict(result.held),
         "unreached_lines": None if result.unreached is None else list(result.unreached),
         "unread": list(result.unread),
     }

@@ -11,7 +11,7 @@ from judge.engine.jury.admission import origin_of
 from judge.engine.problem_programs import call, failure, spec
 from judge.engine.runner import Call, RunSpec
 from judge.inputs.draws import tape
-from judge.inputs.draws.request import GeneratedInput, Record, Request
+from judge.inputs.draws.request import Ceilings, GeneratedInput, Record, Request, Streams
 from judge.model import caps
 from judge.model.errors import JudgeError, ProblemError, Reject
 from judge.model.results import Execution
@@ -49,10 +49,18 @@ def generate_many(
             yield error
 
 
+def _for_tape(request: Request) -> tuple[Streams | None, Ceilings | None, float] | None:
+    """None if the draws need not go through a tape."""
+    ceilings = request.ceilings if request.small_draws else None
+    is_needed = request.record or request.replay is not None or ceilings
+    return (request.replay, ceilings, request.reach) if is_needed else None
+
+
 def _by_function(built: BuiltProblem, program: Program, request: Request) -> GeneratedInput:
     from judge.inputs.draws.rng import make_rng
 
-    recording = tape.Tape(request.replay) if request.record or request.replay is not None else None
+    taped = _for_tape(request)
+    recording = tape.Tape(*taped) if taped else None
     random.seed(request.seed)  # in case it uses the module's functions too
     try:
         text = call(program, built.program_time, make_rng(request, recording), **dict(request.args))
@@ -82,9 +90,8 @@ def _call(program: Program, request: Request) -> Call:
     if not program.recordable:
         return args, b""
     radius = request.size if request.small_draws and request.size is not None else ""
-    if request.record or request.replay is not None:
-        replay = marshal.dumps(request.replay, tape.FORMAT)
-        return [f"record {request.seed},{radius}", *args], replay
+    if taped := _for_tape(request):
+        return [f"record {request.seed},{radius}", *args], marshal.dumps(taped, tape.FORMAT)
     return [f"plain {request.seed},{radius}", *args], b""
 
 

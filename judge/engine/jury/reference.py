@@ -42,13 +42,16 @@ class FailedAssertion(ProblemError):
 class Size(NamedTuple):
     length: int
     tokens: int
+    unheld: bool = False  # as in `Request`: its time-out says nothing of an input that is held
 
     @staticmethod
-    def of(input: bytes) -> Size:
-        return Size(len(input), input.count(b" ") + input.count(b"\n"))
+    def of(input: bytes, unheld: bool = False) -> Size:
+        return Size(len(input), input.count(b" ") + input.count(b"\n"), unheld)
 
     def at_least(self, other: Size) -> bool:
         """Large inputs that are nearly the same size count as equal."""
+        if other.unheld and not self.unheld:
+            return False
         slack = 1.25 if other.length > 1000 else 1
         return self.length * slack >= other.length and self.tokens * slack >= other.tokens
 
@@ -67,9 +70,9 @@ class ReferenceRun(NamedTuple):
     out_of_memory: bool = False
 
     @staticmethod
-    def of(input: bytes) -> ReferenceRun:
+    def of(input: bytes, unheld: bool = False) -> ReferenceRun:
         """Before it has run."""
-        return ReferenceRun(fingerprint(input), Size.of(input))
+        return ReferenceRun(fingerprint(input), Size.of(input, unheld))
 
 
 Answered = tuple[bytes | None, ReferenceRun]
@@ -84,6 +87,7 @@ class Allowance(NamedTuple):
     given_up: frozenset[int] = frozenset()  # fingerprints
     probes: bool = False  # ever fewer of the inputs that seem too large are offered all the same
     long_input: int = 0  # up to this length, an input gets more time, in proportion
+    only_held: bool = False  # it has been measured to be too slow for any other input
 
     def seconds_for(self, size: Size) -> float:
         if size.length > self.long_input:
@@ -94,7 +98,7 @@ class Allowance(NamedTuple):
         return bool(self.too_slow) and any(map(size.at_least, self.too_slow))
 
     def offers(self, run: ReferenceRun) -> bool:
-        if run.fingerprint in self.given_up:
+        if run.fingerprint in self.given_up or (self.only_held and run.size.unheld):
             return False
         if not self.too_slow:
             return True
@@ -117,7 +121,7 @@ class ReferenceBudget:
         """If it `adapts`, the time allowed follows the reference's fastest run, and a size that
         it has often answered is not blamed for a time-out."""
         self.allowance, self._adapts = Allowance(seconds, probes=adapts), adapts
-        self._answered = [0] * 256  # by `_scale` of the input's length
+        self._answered = [0] * 256, [0] * 256  # by `unheld`, then by `_scale` of the length
         self._fastest: float | None = None
         self._timeouts: list[ReferenceRun] = []
 
@@ -146,7 +150,7 @@ class ReferenceBudget:
                 new = new._replace(seconds=_LEAST_SECONDS + 3 * run.cpu)
             if self._adapts and length * _LONG_INPUT_FACTOR > old.long_input:
                 new = new._replace(long_input=length * _LONG_INPUT_FACTOR)
-            self._answered[_scale(length)] += 1
+            self._answered[run.size.unheld][_scale(length)] += 1
             if new is not old or old.skips(run.size):
                 self._revise(new)
 
@@ -161,7 +165,7 @@ class ReferenceBudget:
         given_up = frozenset(run.fingerprint for run in missed)
         allowance = allowance._replace(too_slow=(), given_up=given_up)
         for run in missed:
-            answers = sum(self._answered[_scale(run.size.length) :])
+            answers = sum(self._answered[run.size.unheld][_scale(run.size.length) :])
             timeouts = sum(run.size.at_least(other.size) for other in missed)
             if not self._adapts or answers < _ANSWERS_A_TIMEOUT * timeouts:
                 allowance = allowance.after(run, always_slow)
@@ -187,10 +191,10 @@ def ask(built: BuiltProblem, test: Test, allowance: Allowance, cold: bool = Fals
 
 
 def ask_many(
-    built: BuiltProblem, inputs: Sequence[bytes], allowance: Allowance
+    built: BuiltProblem, inputs: Sequence[bytes], allowance: Allowance, unheld: Sequence[bool] = ()
 ) -> Iterator[Answered | ProblemError]:
     """What `ask` gives or raises for each. A time-out tells on the inputs after it."""
-    runs = list(map(ReferenceRun.of, inputs))
+    runs = list(map(ReferenceRun.of, inputs, unheld or [False] * len(inputs)))
     in_bulk = built.reference and built.screening and built.is_plain and not built.case_by_case
     replies: Iterator[Answered | ProblemError] | None = None
     for at, run in enumerate(runs):
@@ -214,12 +218,27 @@ def ask_quickly(built: BuiltProblem, input: bytes, allowance: Allowance) -> Answ
     return reply
 
 
+def seconds_on(built: BuiltProblem, input: bytes, most: float) -> float | None:
+    """Its CPU time in the quickest start: infinite if that is over `most`, and None if it fails."""
+    code, limits = _code(built), built.program_limits._replace(time=most)
+    if not built.is_plain:
+        try:
+            run = ask(built, Test("stress", input, verbatim=True), Allowance(most))[1]
+        except ProblemError:
+            return None
+        return math.inf if run.cpu is None else run.cpu
+    spec = RunSpec(code, limits, _hidden(built), cold=code.key in built.distrusted)
+    ((usage, _),) = runner.run_many(spec, [(code.request.source.args, input)], audited=False)
+    return math.inf if usage.stopped else None if usage.status else usage.cpu
+
+
 def _one_by_one(
     built: BuiltProblem, offered: list[tuple[bytes, ReferenceRun]], allowance: Allowance
 ) -> Iterator[Answered | ProblemError]:
-    for input, _ in offered:
+    for input, run in offered:
         try:
-            yield ask(built, Test("stress", input, verbatim=True), allowance)
+            answer, made = ask(built, Test("stress", input, verbatim=True), allowance)
+            yield answer, made._replace(size=run.size)
         except ProblemError as error:
             yield error
 

@@ -84,7 +84,8 @@ def begin() -> None:
         random.seed()
         return
     with open(0, "rb", closefd=False) as request:
-        noted = _ScriptRecorder.tape = tape.Tape(marshal.loads(request.read()), outermost=True)
+        replay, ceilings, reach = marshal.loads(request.read())
+        noted = _ScriptRecorder.tape = tape.Tape(replay, ceilings, reach, outermost=True)
     _take_over(_ScriptRecorder)
     output = os.dup(1)  # the script may close its own
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.model.problem import Args
 
 Streams = dict[str, list[int]]
+Ceilings = dict[str, int]  # by stream: how far a fresh value may be from its range's simplest
 
 FIRST_LARGEST = 40  # the index of the first stress test of the largest size
 _FIRST_LONG = 35  # which shows whether the reference may be able to answer that one
@@ -23,10 +24,14 @@ class Request(NamedTuple):
     goal: int | None = None  # which of an input description's edge cases
     record: bool = False
     replay: Streams | None = None  # a stream that is left out is drawn afresh
+    ceilings: Ceilings | None = None  # a generator has them only with `small_draws`
+    reach: float = 0  # above 0, single values are not drawn, but go this part of the way to them
+    unheld: bool = False  # it has no ceilings, although the reference needs some
 
     @property
     def origin(self) -> str:
-        return f"seed {self.seed}, size {'max' if self.size is None else self.size}"
+        size = "max" if self.size is None else self.size
+        return f"seed {self.seed}, size {size}" + (", held down" if self.ceilings else "")
 
 
 class Record(NamedTuple):
@@ -79,6 +84,15 @@ class StreamKind(NamedTuple):
 
     most_as_count: int = 0  # if its values make the input longer: how far a small input takes them
     alphabet: str = ""
+
+
+class Dimension(NamedTuple):
+    """A stream that may be what makes a reference slow."""
+
+    role: str  # "cases", "size" or "value"
+    top: int  # a ceiling that is as good as none
+    title: str = ""
+    least: int = 0  # in magnitude
 
 
 class GeneratedInput(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from judge.inputs.draws import graphs
 from judge.inputs.draws.request import Request
 from judge.inputs.draws.shapes import Shapes, ranks
-from judge.inputs.draws.tape import Recorder, SmallRandom, Tape, all_different
+from judge.inputs.draws.tape import Recorder, SmallRandom, Tape, all_different, held_range, reaching
 
 
 class Rng(random.Random):
@@ -89,12 +89,22 @@ class Rng(random.Random):
         values = tape.upcoming(site, count) if tape else None
         if values is None:
             values = fresh()
+            if tape and clamp and site in tape.ceilings:
+                values = self._held(tape, site, values, low, high)
         elif clamp:
             values = [low if value < low else high if value > high else value for value in values]
         values = mend(values) if mend else values
         if tape:
             tape.note(site, values, low, high)
         return values
+
+    def _held(self, tape: Tape, site: str, values: list[int], low: int, high: int) -> list[int]:
+        low, high = held_range(low, high, tape.ceilings[site])
+        if tape.reach and len(values) == 1:
+            return [reaching(low, high, tape.reach)]
+        if tape.reach:
+            return self._shapes.uniform(len(values), low, high)
+        return [low + (value - low) % (high - low + 1) for value in values]
 
 
 class _PlainRng(Rng, SmallRandom):

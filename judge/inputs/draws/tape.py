@@ -42,9 +42,27 @@ def simplest(low: int, high: int) -> int:
     return low if low > 0 else high if high < 0 else 0
 
 
+def held_range(low: int, high: int, ceiling: int) -> tuple[int, int]:
+    middle = simplest(low, high)
+    return max(low, middle - ceiling), min(high, middle + ceiling)
+
+
+def reaching(low: int, high: int, reach: float) -> int:
+    """The value that is this part of the way from the simplest to the furthest."""
+    middle, furthest = simplest(low, high), high if high >= -low else low
+    return middle + (furthest - middle) * int(100 * reach) // 100
+
+
 class Tape:
-    def __init__(self, replay: Streams | None = None, outermost: bool = False) -> None:
-        self.replay = replay or {}
+    def __init__(
+        self,
+        replay: Streams | None = None,
+        ceilings: dict[str, int] | None = None,
+        reach: float = 0,
+        outermost: bool = False,
+    ) -> None:
+        """The first three are as in `Request`."""
+        self.replay, self.ceilings, self.reach = replay or {}, ceilings or {}, reach
         self.values: Streams = {}
         self.lows: Streams = {}
         self.highs: Streams = {}
@@ -63,6 +81,15 @@ class Tape:
             return None
         values = stream[at : at + count]
         return values + [0] * (count - len(values))
+
+    def held(self, site: str, low: int, high: int, source: random.Random) -> int | None:
+        """A fresh value under the site's ceiling, if it has one."""
+        if site not in self.ceilings or len(self.order) >= 2 * _MOST_SMALL_DRAWS:
+            return None
+        low, high = held_range(low, high, self.ceilings[site])
+        if self.reach and site not in self.values:
+            return reaching(low, high, self.reach)
+        return _Plain.randrange(source, low, high + 1)
 
     def note(self, site: str, values: list[int], low: Bound, high: Bound) -> None:
         count = len(values)
@@ -177,7 +204,9 @@ class Recorder(_Plain):
         fresh = self.source.randrange(start, stop, step)
         low, end, step = (0, int(start), 1) if stop is None else (int(start), int(stop), int(step))
         if step == 1:
-            return self._one(fresh, low, end - 1)
+            tape = self.tape
+            held = tape.held(tape.site(), low, end - 1, self.source) if tape.ceilings else None
+            return self._one(fresh if held is None else held, low, end - 1)
         last = (end - low - (1 if step > 0 else -1)) // step
         return low + step * self._one((fresh - low) // step, 0, last)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from judge.inputs.draws.request import Streams
+from judge.inputs.draws.request import Request
 from judge.inputs.draws.shapes import Shapes
 from judge.language.columns import Ends
 from judge.language.model import Aim, Level, Step, Structure, Table, Variable
@@ -15,10 +15,11 @@ class Attempt:
     """The `Draft` that structures are given. `size` and `exact` are as in `Request`."""
 
     def __init__(
-        self, plan: DrawPlan, seed: int, size: int | None, exact: bool, replay: Streams, aim: Aim
+        self, plan: DrawPlan, request: Request, seed: int, size: int | None, exact: bool, aim: Aim
     ) -> None:
         self.seed, self.size, self.exact = seed, size, exact
-        self.replay, self.aim = replay, aim
+        self.replay, self.aim = request.replay or {}, aim
+        self.ceilings, self.reach = request.ceilings, request.reach
         self.steps: Mapping[int, Step] = plan.steps
         self.table = Table(plan.model)
         self.ends: dict[int, Ends] = {}

@@ -10,6 +10,7 @@ from judge.language.model import USE_GENERATOR, Aim, Unmet
 from judge.language.solve.plan import DrawPlan
 
 _ATTEMPTS = 150  # for what construction cannot meet, such as `distinct(a)` with an exact `sum(a)`
+_HELD_ATTEMPTS = 12  # the constraints may leave no input under the ceilings
 _MOST_EFFORT = 3_000_000  # values drawn in attempts that came to nothing
 _NO_AIM = Aim({})
 
@@ -43,7 +44,9 @@ class Generator:
                 # An edge case retries with fixed seeds, so that the bounds it reaches when
                 # `Spec.bounds` tries it do not depend on the seed of the request.
                 seed = number - 1
-            attempt = Attempt(plan, seed, size, request.exact and number < 40, replay or {}, aim)
+            attempt = Attempt(plan, request, seed, size, request.exact and number < 40, aim)
+            if number >= _HELD_ATTEMPTS and not request.reach:
+                attempt.ceilings = None
             try:
                 for stage in self._stages:
                     stage(attempt)

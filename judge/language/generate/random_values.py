@@ -6,8 +6,8 @@ from collections.abc import Callable
 from math import isqrt
 
 from judge.inputs.draws.shapes import Shapes, uniform_each
-from judge.inputs.draws.tape import simplest
-from judge.language.columns import Column, clamped, each, extent, listed
+from judge.inputs.draws.tape import held_range, reaching, simplest
+from judge.language.columns import Column, Ends, clamped, each, extent, listed
 from judge.language.generate.attempt import Attempt
 from judge.language.model import Level, Variable
 from judge.language.solve.plan import DrawStep
@@ -33,6 +33,26 @@ def compile_draw(step: DrawStep) -> Draw:
     if step.role == "scale":
         return _scales(draw)
     return _decimals(v, draw) if v.kind == "real" else draw
+
+
+def held_ends(ends: Ends, rows: int, ceiling: int) -> Ends:
+    low, high = ends
+    if isinstance(low, int) and isinstance(high, int):
+        return held_range(low, high, ceiling)
+    lows, highs = zip(*map(held_range, each(low), each(high), [ceiling] * rows))
+    return list(lows), list(highs)
+
+
+def reaching_values(
+    attempt: Attempt, step: DrawStep, rows: int, low: Column, high: Column
+) -> list[int]:
+    """For a request with `reach`. Lists are as long as they may be, and their values uniform."""
+    lows, highs = listed(low, rows), listed(high, rows)
+    if step.role in ("cases", "size"):
+        return highs
+    if step.variable.level.kind in ("root", "cases"):
+        return [reaching(a, b, attempt.reach) for a, b in zip(lows, highs)]
+    return uniform_each(attempt.shapes.source, lows, highs)
 
 
 def _styled_parts(level: Level) -> Callable[[Attempt], list[tuple[int, int]]]:

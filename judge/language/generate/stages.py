@@ -7,7 +7,7 @@ from collections.abc import Callable
 from judge.language.columns import Ends, clamped, listed
 from judge.language.generate import repair
 from judge.language.generate.attempt import Attempt
-from judge.language.generate.random_values import compile_draw
+from judge.language.generate.random_values import compile_draw, held_ends, reaching_values
 from judge.language.generate.ranges import compile_ranges
 from judge.language.model import Level, Model, Structure, Table, Unmet, compile_values
 from judge.language.solve.plan import DrawPlan, DrawStep, too_large
@@ -79,11 +79,15 @@ class _Filler:
         ends = self.ranges(table.view(v.level), rows) if self.ranges else step.range
         attempt.ends[v.id] = ends
         low, high = ends
+        if attempt.ceilings and v.stream in attempt.ceilings and v.stream not in attempt.replay:
+            low, high = held_ends(ends, rows, attempt.ceilings[v.stream])
         may_be_given = self.drawn_by or attempt.replay or attempt.aim.targets
         if may_be_given and (given := self.given(attempt, rows)) is not None:
             values = clamped(given, low, high)
         elif low == high:
             values = listed(low, rows)
+        elif attempt.reach and v.stream in (attempt.ceilings or ()):
+            values = reaching_values(attempt, step, rows, low, high)
         else:
             values = self.draw(attempt, rows, low, high)
         if self.needs_repair:

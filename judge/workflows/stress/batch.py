@@ -213,7 +213,8 @@ class BatchJudge:
         if self.built.filter and self.built.filter == self.built.reference:
             admissions = (one.admission for one in inputs if isinstance(one.admission, Admission))
             return ((a.answer, a.reference_run) for a in admissions if a.reference_run)
-        return reference.ask_many(self.built, [one.text for one in inputs], self.allowance)
+        texts, unheld = [one.text for one in inputs], [one.request.unheld for one in inputs]
+        return reference.ask_many(self.built, texts, self.allowance, unheld)
 
     def _conclude(self, one: _Input, admission: Admission, judged: _Judged) -> Candidate | None:
         (request, text, _), ((answer, run), result) = one, judged
@@ -232,7 +233,7 @@ class BatchJudge:
         self._note(request, run, checked, result.cpu, result.memory)
         if run.gave_up_after:
             self.allowance = self.allowance.after(run)
-        if self._passed and not failed:
+        if self._passed and not failed and (checked or not request.unheld):
             self._passed.add(text, checked)
         return failed
 

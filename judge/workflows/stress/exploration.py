@@ -19,10 +19,11 @@ from judge.model.errors import ProblemError
 from judge.programs.executable import Executable
 from judge.workflows.stress.batch import BatchJudge, BatchResult, BatchSetting
 from judge.workflows.stress.candidate import Candidate
+from judge.workflows.stress.holding import Holding
 
 _EFFORT = 80  # of one job, in small tests
 _GROUP = 16  # inputs that go through each program in a row, which is much quicker
-_BYTES_A_TEST = 1000
+_BYTES_A_TEST, _SECONDS_A_TEST = 1000, 0.001
 _LONGEST = 6000  # bytes
 _COMPARISONS = 60  # that are kept with an input
 _NO_TRACE = Trace([], [], 0)
@@ -51,6 +52,7 @@ class Assignment(NamedTuple):
     known: frozenset[int]  # features
     traced: Traced
     hints: Hints
+    holding: Holding | None
 
 
 class Findings(NamedTuple):
@@ -141,6 +143,11 @@ class _Explorer:
         if text in self.seen or len(text) > _LONGEST:
             return None
         self.seen.add(text)
+        if holding := self.assignment.holding:
+            seconds = holding.seconds_for(generated.record)
+            if seconds is None:
+                return None
+            self.effort += seconds / _SECONDS_A_TEST
         self.effort += 0.75
         return generated
 

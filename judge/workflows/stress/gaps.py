@@ -78,6 +78,9 @@ def tell(context: Context, built: BuiltProblem, tests: RandomTests) -> None:
     if tally.unchecked and built.reference:
         least = min((size.length for size in tests.reference.allowance.too_slow), default=0)
         inputs = f"from about {least:,} bytes of input" if least else "on some inputs"
+        if tests.holding:
+            bounds = [f"{one.name} = {one.most:,}" for one in tests.holding.summary]
+            inputs = f"beyond about {' or '.join(bounds)}" if bounds else "on some inputs"
         context.warn(
             f"{built.reference} {tests.reference.trouble} {inputs}, so {tally.unchecked:,} of the "
             f"{tally.tests:,} tests were checked only against the limits"

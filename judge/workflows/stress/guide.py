@@ -23,6 +23,7 @@ from judge.programs.tracing import source as sources
 from judge.workflows.problem.instrumented import InstrumentedBuilds, traced_request
 from judge.workflows.stress import exhaustion, exploration
 from judge.workflows.stress.exploration import Assignment, Findings, KeptInput, Traced
+from judge.workflows.stress.holding import Holding
 
 Step = tuple[Callable[..., Any], tuple[Any, ...]]  # a job, and its arguments after the setting
 
@@ -59,6 +60,7 @@ class Guide:
         self.reference = reference if isinstance(reference, Executable) else None
         self.plain = request(0)._replace(small_draws=False)
         self.traced = Traced()
+        self.holding: Holding | None = None
         self.reached_when_large: set[int] | None = None  # see unreached.py
         self.begin()
 
@@ -154,9 +156,14 @@ class Guide:
             parents = [self._unvisited.pop() for _ in self._unvisited[: _PARENTS // 2]]
             parents += source.sample(self.entries, min(len(self.entries), _PARENTS - len(parents)))
             drawn = (self.request(source.randrange(1 << 30)) for _ in range(_FRESH))
-            fresh = [*first[number::count], *(one for one in drawn if (one.size or 999) <= 100)]
+            fresh = [one for one in drawn if (one.size or 999) <= 100]
+            if self.holding:
+                fresh = [self.holding.one(one, source) for one in fresh]
+            fresh = [*first[number::count], *fresh]
             request = self.plain._replace(seed=source.randrange(1, 1 << 31))
-            assignments.append(Assignment(request, fresh, parents, known, self.traced, self._hints))
+            assignments.append(
+                Assignment(request, fresh, parents, known, self.traced, self._hints, self.holding)
+            )
         return assignments
 
     def _read_hints(self) -> Hints:

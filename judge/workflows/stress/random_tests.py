@@ -16,9 +16,11 @@ from judge.model.results import FilterCounts
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
+from judge.workflows.stress import capacity
 from judge.workflows.stress.batch import BatchResult, BatchSetting, judge_batch
 from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.guide import Guide, Step
+from judge.workflows.stress.holding import Holding
 from judge.workflows.stress.schedule import Schedule
 from judge.workflows.stress.tally import Tally
 
@@ -52,6 +54,8 @@ class RandomTests:
         self.context, self.label, self.request, self.reference = context, label, request, reference
         self.guide: Guide | None = None  # adds its own tests to each round
         self.distrusted: frozenset[str] = frozenset()  # as in `BuiltProblem`
+        self.holding: Holding | None = None
+        self._measurements = 0
         self._batch_size = 1
         self._longest_batch = 0.0  # seconds
         self._begin()
@@ -164,7 +168,9 @@ class RandomTests:
                 yield from self._results(setting, guide.steps(unguided.popleft()))
             else:
                 start, guided = self.requested, []
-                requests = self._schedule.rest_of_round(setting.built, start)
+                if guide:
+                    self._measure(guide, setting)
+                requests = self._schedule.rest_of_round(setting.built, start, self.holding)
                 if guide and self._schedule.round_begins_at(start):
                     if not unguided and (guide.is_ready or tests):
                         guided = guide.steps(len(requests))
@@ -179,6 +185,23 @@ class RandomTests:
             if self.is_exhaustive or pause():
                 return
 
+    def _measure(self, guide: Guide, setting: BatchSetting) -> None:
+        """What the reference bears. The slow part waits a round, so that an easy bug need not."""
+        context, built, deadline = self.context, setting.built, setting.deadline
+        if not self._measurements and built.reference and built.takes_size:
+            self._measurements = 1
+            quick = capacity.measure(context, built, guide.plain, deadline)
+            self.holding = Holding(built, quick) if quick.boxes else None
+        elif self._measurements == 1 and self.holding and self.requested >= FIRST_LARGEST:
+            self._measurements, quick = 2, self.holding.quick
+            stretched = capacity.stretch(context, built, guide.plain, quick, deadline)
+            self.holding = Holding(built, quick, stretched.boxes)
+        else:
+            return
+        guide.holding = self.holding
+        only_held = bool(self.holding and self.holding.is_whole_story)
+        self.reference.allowance = self.reference.allowance._replace(only_held=only_held)
+
     def _guide_catching_up(self, setting: BatchSetting) -> Generator[BatchResult, None, None]:
         while self.guide and self._unguided and time.time() < setting.deadline:
             yield from self._results(setting, self.guide.steps(self._unguided.popleft()))
@@ -191,8 +214,10 @@ class RandomTests:
                 is_first = not number and not self.requested
                 if time.time() > setting.deadline and not is_first:
                     return
-                generous = Allowance(max(2, setting.built.limits.time))
-                allowance = generous if is_first else self.reference.allowance
+                allowance = self.reference.allowance
+                if is_first:
+                    seconds = max(2, setting.built.limits.time)
+                    allowance = Allowance(seconds, only_held=allowance.only_held)
                 yield job, setting._replace(allowance=allowance), *own
 
         with contextlib.closing(self.context.executor.map(_run, arguments())) as results:

@@ -16,6 +16,7 @@ from judge.engine.built_problem import BuiltProblem
 from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.workflows.stress.batch import TestSummary
+from judge.workflows.stress.holding import Holding
 
 # The largest test begins the second round: by then it is known how long the reference may take.
 _FIRST_ROUND, _SHORT_ROUND, _LONGEST_ROUND = FIRST_LARGEST, 512, 16_384
@@ -95,13 +96,19 @@ class Schedule:
         if account.credit is not None:
             account.credit -= length
 
-    def rest_of_round(self, built: BuiltProblem, index: int) -> list[Request]:
+    def rest_of_round(
+        self, built: BuiltProblem, index: int, holding: Holding | None = None
+    ) -> list[Request]:
         """From test `index` on. All tests before it must have been added."""
         if index >= self._first + len(self._round):
             length = min(max(index // 4, _SHORT_ROUND), _LONGEST_ROUND) if index else _FIRST_ROUND
             wanted = list(map(self._request, range(index, index + length)))
             self._first = index
             self._round = self._within_quotas(built, wanted) if built.takes_size else wanted
+            if holding:
+                self._round = holding.applied(self._round)
+            if index and built.takes_size:  # the long ones first, so that workers finish together
+                self._round.sort(key=lambda one: (one.size is not None, not _is_large(one)))
         return self._round[index - self._first :]
 
     def round_begins_at(self, index: int) -> bool:
@@ -147,6 +154,4 @@ class Schedule:
                 request = self._largest(built, request)
             quotas[kind] -= 1
             planned.append(request)
-        if self._first:  # the long ones first, so that the workers finish the round together
-            planned.sort(key=lambda one: (one.size is not None, not _is_large(one)))
         return planned

@@ -391,7 +391,8 @@ class _Stress:
         tests_run = sum(one.tests.tally.tests for one in self.passes) or tally.tests
         if failure is None and self.passes and tally.tests:
             gaps.tell(self.context, self.built, self.passes[0].tests)
-        tried_all = bool(self.passes) and self.passes[0].tests.is_exhaustive
+        first = self.passes[0].tests if self.passes else None
+        tried_all = bool(first and first.is_exhaustive)
         return StressResult(
             problem=self.problem.name,
             unread=self.problem.stated_caveats.sentences,
@@ -414,6 +415,7 @@ class _Stress:
             interrupted=self.interrupted,
             exhaustive=tried_all and not failure and tally.tests != self.budget.tests,
             unreached=self.unreached,
+            held=first.holding.summary if first and first.holding else (),
         )
 
 

@@ -285,6 +285,14 @@ class Held(NamedTuple):
     most: int
 
 
+class AnswerSpread(NamedTuple):
+    """The reference's answers to the different inputs of a search, a case at a time."""
+
+    total: int = 0
+    commonest: tuple[tuple[str, int], ...] = ()
+    is_skewed: bool = False  # nearly all those of the random tests were the same few
+
+
 class StressResult(NamedTuple):
     problem: str
     solution: str
@@ -306,6 +314,7 @@ class StressResult(NamedTuple):
     exhaustive: bool = False  # every valid input was tried
     unreached: tuple[int, ...] | None = None  # the solution's lines, if it was traced
     held: tuple[Held, ...] = ()
+    answers: AnswerSpread = AnswerSpread()
     unread: tuple[str, ...] = ()  # as in `RunResult`
     doubts: tuple[Doubt, ...] = ()  # apart from the failure's
 

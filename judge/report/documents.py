@@ -112,6 +112,17 @@ class FailureDocument(TypedDict):
     machine: str | None
 
 
+class AnswerDocument(TypedDict):
+    answer: str
+    count: int
+
+
+class SpreadDocument(TypedDict):
+    total: int
+    commonest: list[AnswerDocument]
+    skewed: bool
+
+
 class StressDocument(CommandDocument):
     tests_run: int
     failure: FailureDocument | None
@@ -127,6 +138,7 @@ class StressDocument(CommandDocument):
     exhaustive: bool
     unreached_lines: list[int] | None
     held_down: dict[str, int]
+    answer_spread: SpreadDocument
     unread: list[str]
 
 
@@ -317,6 +329,11 @@ def stress_document(result: StressResult, notes: Sequence[Note]) -> StressDocume
         "elapsed_ms": milliseconds(result.seconds),
         "interrupted": result.interrupted,
         "exhaustive": result.exhaustive,
+        "answer_spread": {
+            "total": result.answers.total,
+            "commonest": [{"answer": text, "count": n} for text, n in result.answers.commonest],
+            "skewed": result.answers.is_skewed,
+        },
         "held_down": dict(result.held),
         "unreached_lines": None if result.unreached is None else list(result.unreached),
         "unread": list(result.unread),

@@ -17,7 +17,7 @@ from judge.model.verdict import Verdict
 from judge.report import basis, diff, score_plots, scores
 from judge.report.evidence import hints
 from judge.report.profile import curve, summary
-from judge.report.terminal import coverage
+from judge.report.terminal import coverage, spread
 from judge.workflows.grade.result import GradeResult
 from judge.workflows.profile.result import ProfileResult
 
@@ -134,7 +134,12 @@ def of_run(result: RunResult) -> bytes:
 @render.register
 def of_stress(result: StressResult) -> bytes:
     return _page(
-        "stress.html", result=result, keep=4 * _SHOWN, basis=basis.in_words, coverage=coverage
+        "stress.html",
+        result=result,
+        keep=4 * _SHOWN,
+        basis=basis.in_words,
+        coverage=coverage,
+        spread=spread,
     )
 
 

@@ -8,6 +8,7 @@ from judge.formats.failures import original_name
 from judge.model.files import shown
 from judge.model.problem import Limits
 from judge.model.results import (
+    AnswerSpread,
     Excerpt,
     Failure,
     RunResult,
@@ -217,12 +218,23 @@ def stress_lines(result: StressResult, reproduce: Reproduce, given: str | None) 
         sizes = f"{show_size(result.smallest)} to {show_size(result.largest)}"
         yield f"  {count(result.tests_run, 'test')} in all, of {sizes} ({effort})"
         yield f"  slowest {show_time(result.cpu)}, peak memory {show_size(result.memory)}"
+    if result.answers.is_skewed:
+        yield f"  answers: {printable(spread(result.answers))}"
     if result.unreached:
         yield f"  no traced test reached {_line_numbers(result.unreached)}"
     elif result.unreached is not None:
         yield "  every line was reached"
     if 0 < result.unchecked < result.tests_run:
         yield f"  answers were not checked on {count(result.unchecked, 'test')}"
+
+
+def spread(answers: AnswerSpread) -> str:
+    shares = [(f"'{text}'", times) for text, times in answers.commonest]
+    if others := answers.total - sum(times for _, times in shares):
+        shares.append(("others", others))
+    if len(shares) == 1:
+        return f"all {answers.total:,} are {shares[0][0]}"
+    return ", ".join(f"{name} {times:,} ({times / answers.total:.1%})" for name, times in shares)
 
 
 def coverage(result: StressResult) -> str:

@@ -13,6 +13,7 @@ from judge.engine.jury.admission import Admission, admit, origin_of
 from judge.engine.jury.generator import generate_many, regenerate
 from judge.engine.jury.reference import Allowance, Answered, ReferenceRun
 from judge.engine.jury.sieve import Sieve
+from judge.engine.problem_programs import spec
 from judge.engine.screen import TEST_NAME, screen_many
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import Request
@@ -21,6 +22,7 @@ from judge.model.errors import ProblemError
 from judge.model.results import Fallback, FilterCounts, TestResult
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
+from judge.workflows.stress.answers import Answers, by_case
 from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.passed_inputs import PassedInputs
 
@@ -51,6 +53,8 @@ class TestSummary(NamedTuple):
     memory: int
     small_draws: bool = False
     size: int | None = None  # as in its request
+    seed: int = 0
+    answers: Answers = ()
 
 
 class BatchResult(NamedTuple):
@@ -89,6 +93,7 @@ class BatchJudge:
         self.tests: list[TestSummary] = []
         self.requested = self.dropped = 0
         self._passed = PassedInputs(search) if search else None
+        self._has_cases = spec(self.built).has_cases if self.built.description else None
         self._began = time.monotonic()
 
     def result(self, failed: Candidate | None) -> BatchResult:
@@ -125,18 +130,20 @@ class BatchJudge:
                 break
         return None
 
-    def judge_varied(self, varied: dict[bytes, Request]) -> tuple[Candidate | None, list[bytes]]:
+    def judge_varied(
+        self, varied: dict[bytes, Request]
+    ) -> tuple[Candidate | None, dict[bytes, Answers]]:
         """For inputs that no seed gave. Also gives those that passed, with an answer if there is
         a reference."""
         timely = itertools.takewhile(lambda _: not self.is_late, varied.items())
         inputs = (self._admitted(request, text) for text, request in timely)
         usable = [one for one in inputs if not _is_refused(one)]
-        passed, count = [], len(self.tests)
+        passed, count = {}, len(self.tests)
         for one, failed in zip(usable, self._judge_each(usable)):
             if failed or self.is_late:
-                return failed, []
+                return failed, {}
             if len(self.tests) > count and (self.tests[-1].checked or not self.built.reference):
-                passed.append(one.text)
+                passed[one.text] = self.tests[-1].answers
             count = len(self.tests)
         return None, passed
 
@@ -169,13 +176,13 @@ class BatchJudge:
 
     def _judge_each(self, inputs: list[_Input]) -> Iterator[Candidate | None]:
         """The failure on each, if there is one. Nothing may be asked for after the first."""
-        known: dict[bytes, bool] = {}  # whether the answer was checked
+        known: dict[bytes, tuple[bool, Answers]] = {}  # as `PassedInputs` has them
         new: dict[bytes, _Input] = {}
         for one in inputs:
             if isinstance(one.admission, ProblemError):
                 break
-            if self._passed and (checked := self._passed.look_up(one.text)) is not None:
-                known[one.text] = checked
+            if self._passed and (entry := self._passed.look_up(one.text)):
+                known[one.text] = entry
             elif not self.below or weight(one.text) < self.below:
                 new.setdefault(one.text, one)
         results, judged = self._results(list(new.values())), dict[bytes, _Judged]()
@@ -184,7 +191,7 @@ class BatchJudge:
             if isinstance(admission, ProblemError):
                 yield _judge_error(text, request, admission)
             elif text in known:
-                self._note(request, ReferenceRun.of(text), known[text], 0.0, 0)
+                self._note(request, ReferenceRun.of(text), *known[text], 0.0, 0)
                 yield None
             elif text in new:
                 judged[text] = judged.get(text) or next(results)
@@ -230,11 +237,12 @@ class BatchJudge:
             failed = Candidate(text, answer, result, request, edited)
             if self.built.sure_only and failed.is_doubtful:
                 failed, checked = None, False
-        self._note(request, run, checked, result.cpu, result.memory)
+        answers = by_case(text, answer, self._has_cases)
+        self._note(request, run, checked, answers, result.cpu, result.memory)
         if run.gave_up_after:
             self.allowance = self.allowance.after(run)
         if self._passed and not failed and (checked or not request.unheld):
-            self._passed.add(text, checked)
+            self._passed.add(text, checked, answers)
         return failed
 
     def _judge_unedited(self, request: Request) -> Candidate | None:
@@ -242,9 +250,19 @@ class BatchJudge:
         return next(self._judge_each([one for one in inputs if not _is_refused(one)]), None)
 
     def _note(
-        self, request: Request, run: ReferenceRun, checked: bool, cpu: float, memory: int
+        self,
+        request: Request,
+        run: ReferenceRun,
+        checked: bool,
+        answers: Answers,
+        cpu: float,
+        memory: int,
     ) -> None:
-        self.tests.append(TestSummary(run, checked, cpu, memory, request.small_draws, request.size))
+        self.tests.append(
+            TestSummary(
+                run, checked, cpu, memory, request.small_draws, request.size, request.seed, answers
+            )
+        )
 
     def _is_own(self, request: Request, text: bytes) -> bool:
         """Whether the generator makes the same input when it is left to itself."""

@@ -116,9 +116,10 @@ class _Explorer:
             if self.has_time(2 * _EFFORT) and (generated := self._new_input(request)):
                 assert generated.record
                 varied[generated.text], records[generated.text] = request, generated.record
-        failed, texts = self.batch.judge_varied(varied)
+        failed, passed = self.batch.judge_varied(varied)
         if failed:
             return failed
+        texts = list(passed)
         solution, reference = self.assignment.traced
         own, other = self._traces(solution, texts, True), self._traces(reference, texts, False)
         self.traces += len(own)

@@ -6,8 +6,10 @@ import mmap
 import os
 
 from judge.engine.workers import worker
+from judge.workflows.stress.answers import Answers
 
-_KEY, _ENTRY, _ENTRIES_A_BUCKET, _BUCKETS = 7, 8, 8, 1 << 15
+_KEY, _ANSWERS, _ENTRIES_A_BUCKET, _BUCKETS = 7, 16, 8, 1 << 15  # the first two in bytes
+_ENTRY = _KEY + _ANSWERS + 1
 _BUCKET = _ENTRY * _ENTRIES_A_BUCKET
 _EMPTY = bytes(_ENTRY)
 _UNCHECKED, _CHECKED = 1, 2  # an entry's last byte
@@ -22,18 +24,23 @@ class PassedInputs:
         self._hash = hashlib.blake2b(digest_size=_KEY + 2, key=search)
         self._table = _mapped(os.path.dirname(worker.host().folder))
 
-    def look_up(self, input: bytes) -> bool | None:
-        """Whether its answer was checked; None if it has not passed."""
+    def look_up(self, input: bytes) -> tuple[bool, Answers] | None:
+        """Whether it was checked, and its answers if they are short; None if it has not passed."""
         key, start = self._place(input)
         at = self._table.find(key, start, start + _BUCKET)
-        return self._table[at + _KEY] == _CHECKED if at % _ENTRY == 0 else None
+        if at % _ENTRY:
+            return None
+        rest = self._table[at + _KEY : at + _ENTRY]
+        return rest[-1] == _CHECKED, tuple(rest[:-1].rstrip().splitlines())
 
-    def add(self, input: bytes, checked: bool) -> None:
+    def add(self, input: bytes, checked: bool, answers: Answers) -> None:
         key, start = self._place(input)
         at = self._table.find(_EMPTY, start, start + _BUCKET)
         if at % _ENTRY:
             at = start + key[0] % _ENTRIES_A_BUCKET * _ENTRY
-        self._table[at : at + _ENTRY] = key + (_CHECKED if checked else _UNCHECKED).to_bytes()
+        text, mark = b"\n".join(answers), _CHECKED if checked else _UNCHECKED
+        kept = (text if len(text) <= _ANSWERS else b"").ljust(_ANSWERS)
+        self._table[at : at + _ENTRY] = key + kept + mark.to_bytes()
 
     def _place(self, input: bytes) -> tuple[bytes, int]:
         """Its key, and where its bucket starts."""

@@ -22,6 +22,7 @@ from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.guide import Guide, Step
 from judge.workflows.stress.holding import Holding
 from judge.workflows.stress.schedule import Schedule
+from judge.workflows.stress.steering import Steering, Walked, walk
 from judge.workflows.stress.tally import Tally
 
 _BATCH_SECONDS, _LONGEST_BATCH = 0.08, 1000
@@ -67,6 +68,7 @@ class RandomTests:
         self.filtered = FilterCounts()
         # The lengths of the rounds that went ahead while the guide was waiting for its builds.
         self._unguided = deque[int]()
+        self.steering = Steering(self.request(0)._replace(small_draws=False))
         if self.guide:
             self.guide.begin()
 
@@ -140,6 +142,8 @@ class RandomTests:
         self._rejected = 0 if batch.tests else self._rejected + tried
         for run in batch.unanswered:
             self.reference.add(run)
+        if batch.requested:
+            self.steering.add(batch.tests)
         allowance = self.reference.allowance
         for test in batch.tests:
             allowance = self.reference.allowance
@@ -176,6 +180,9 @@ class RandomTests:
                         guided = guide.steps(len(requests))
                     else:
                         unguided.append(len(requests))
+                    if setting.built.takes_size:
+                        walks = self.steering.walks(requests, self.holding)
+                        guided = [*guided, *((walk, (one,)) for one in walks)]
                 lead, requests = guide.random_lead if guide else 0, requests[: last - start]
                 early, late = (
                     self._random_steps(part, setting.deadline)
@@ -226,6 +233,8 @@ class RandomTests:
                     self._longest_batch = max(self._longest_batch, batch.seconds)
                     fitting = int(_BATCH_SECONDS * batch.requested / max(batch.seconds, 1e-4))
                     self._batch_size = max(1, min(fitting, 2 * self._batch_size, _LONGEST_BATCH))
+                elif isinstance(findings, Walked):
+                    self.steering.keep(findings)
                 elif self.guide:
                     self.guide.add(findings)
                 yield batch

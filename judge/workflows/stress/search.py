@@ -415,6 +415,7 @@ class _Stress:
             interrupted=self.interrupted,
             exhaustive=tried_all and not failure and tally.tests != self.budget.tests,
             unreached=self.unreached,
+            answers=tally.answers.summary(bool(first and first.steering.common)),
             held=first.holding.summary if first and first.holding else (),
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from judge.workflows.stress.answers import Spread
 from judge.workflows.stress.batch import TestSummary
 
 _EXACT = 1 << 14
@@ -34,6 +35,7 @@ class Tally:
         self.plain = 0  # tests whose draws were left as the generator made them
         self._plain_inputs: set[int] = set()  # two are enough to show that they vary
         self._checked, self._unchecked = _DistinctCount(), _DistinctCount()
+        self.answers = Spread()
 
     @property
     def unchecked(self) -> int:
@@ -63,6 +65,7 @@ class Tally:
         self.tests += 1
         if test.checked:
             self._checked.add(fingerprint)
+            self.answers.add(fingerprint, test.answers)
             self.largest_checked = max(self.largest_checked, length)
         else:
             self._unchecked.add(fingerprint)

@@ -138,9 +138,9 @@ def search(bug, seed):
     described = ["--input", bug.input, "--constraints", bug.constraints]
     inputs = ["--generator", "make.py"] if bug.generator else described
     result = judge(
-        "stress", wrong, "--brute", right, *inputs, "--seed", seed, *BUDGET, ok=(0, 1, 4)
+        "stress", wrong, "--brute", right, *inputs, "--seed", seed, *BUDGET, ok=(0, 1, 3, 4)
     )
-    return result["tests_run"] if result["failure"] else None
+    return result["tests_run"] if (result["failure"] or {}).get("verdict") == "WA" else None
 
 
 if __name__ == "__main__":

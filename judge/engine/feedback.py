@@ -1,9 +1,10 @@
 """Runs a program to see what it does inside. Nothing that happens here is a verdict.
 
-A traced program ends its standard error with 64-bit words: its features, pairs of numbers that it
-compared, the number of each of those, how many events it counted, and the word "trace". A feature
-is a site in the program, times 256, plus a detail: below 32 how often it ran, and from there on how
-near the two sides of a comparison came.
+A traced program ends its standard error with 64-bit words: its features; pairs of numbers or
+letters that it compared, each after its site; the number of each of those; how many events it
+counted; and the word "trace". A feature is a site in the program, times 256, plus a detail: below
+32 how often it ran, from there how near the two sides of a comparison came, and from 160 a letter
+that both sides were.
 """
 
 from __future__ import annotations
@@ -22,17 +23,36 @@ from judge.programs.executable import Executable
 _HOOK = str(Path(tracing.__file__).with_name("hook.py"))
 _END = b"trace\0\0\0"
 _SECONDS = 1.0
-_EVENTS_A_TEST = {"python": 3000, "native": 60_000}  # take about as long as one small test
+_FIRST_DISTANCE, _FIRST_LETTER = 32, 160
+_EVENTS_A_TEST = {
+    "python": 3000,
+    "native": 60_000,
+    "jvm": 30_000,
+}  # take about as long as one small test
 
 
 class Trace(NamedTuple):
     features: list[int]
-    comparisons: list[tuple[int, int]]
+    comparisons: list[tuple[int, int, int]]  # a site, and its two sides
     effort: float  # in small tests; it is counted, so it is the same on every machine
 
 
 def site_of(feature: int) -> int:
     return feature >> 8
+
+
+def equality(site: int) -> int:
+    """The feature of a comparison whose sides were equal."""
+    return (site << 8) + _FIRST_DISTANCE
+
+
+def letter(site: int, code: int) -> int:
+    """The feature of one whose sides were both this letter."""
+    return (site << 8) + _FIRST_LETTER + code % 96
+
+
+def is_letter(feature: int) -> bool:
+    return feature % 256 >= _FIRST_LETTER
 
 
 def traces(
@@ -56,12 +76,12 @@ def _trace(code: Executable, usage: Usage) -> Trace | None:
         return None
     words = memoryview(stderr[end % 8 : end]).cast("q")
     features, pairs, events = words[-3:] if len(words) >= 3 else (-1, 0, 0)
-    first = len(words) - 3 - 2 * pairs - features
+    first = len(words) - 3 - 3 * pairs - features
     if min(first, features, pairs) < 0:
         return None
     compared = words[first + features : -3].tolist()
     return Trace(
         words[first : first + features].tolist(),
-        list(zip(compared[::2], compared[1::2])),
+        list(zip(compared[::3], compared[1::3], compared[2::3])),
         events / _EVENTS_A_TEST.get(code.runtime, 1),
     )

@@ -5,9 +5,10 @@ Whatever the edit, the generator or the description brings it back within the co
 
 from __future__ import annotations
 
+import itertools
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from judge.inputs.draws.request import Record, StreamKind, Streams
@@ -43,6 +44,18 @@ def varied(
     for _ in range(source.choice((1, 1, 1, 2, 2, 4))):
         source.choice(moves)(source.choice(edit.sites))
     return edit.result()
+
+
+def substitutions(
+    record: Record, comparisons: Sequence[tuple[int, int]], hints: Hints, source: random.Random
+) -> Iterator[Streams]:
+    """The edits that may make the two sides of these comparisons equal, one from each in turn."""
+    each = (_Variation(record, (), record, hints, source).matches(*pair) for pair in comparisons)
+    for matches in itertools.zip_longest(*each):
+        for site, at, value in filter(None, matches):
+            edit = _Variation(record, (), record, hints, source)
+            edit.editor.put(site, at, [value])
+            yield edit.result()
 
 
 class _Variation:
@@ -188,6 +201,27 @@ class _Variation:
                 self.editor.put(site, at, [new + source.choice((0, 0, 0, -1, 1))])
                 return
         self.editor.add(site, self._index(site), new - old)
+
+    def matches(self, a: int, b: int) -> list[tuple[str, int, int]]:
+        """Places in the streams, each with a new value in its range, as for `match_operand`."""
+        found = [
+            (site, at, self._stored(site, new))
+            for old, new in ((a, b), (b, a))
+            for site in self.sites
+            for stored in [self._stored(site, old)]
+            for at, value in enumerate(self.streams[site])
+            if value == stored
+        ]
+        if not (found := self._in_range(found)):
+            places = [(site, self._index(site)) for site in self.sites]
+            moved = [(s, at, self.streams[s][at] + d) for s, at in places for d in (b - a, a - b)]
+            found = self._in_range(moved)
+        self.source.shuffle(found)
+        return found
+
+    def _in_range(self, edits: list[tuple[str, int, int]]) -> list[tuple[str, int, int]]:
+        lows, highs = self.record.lows, self.record.highs
+        return [(s, at, value) for s, at, value in edits if lows[s][at] <= value <= highs[s][at]]
 
     def _stored(self, site: str, value: int) -> int:
         """A letter is stored as its place in the alphabet."""

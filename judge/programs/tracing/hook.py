@@ -17,16 +17,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_WATCHED, _PAIRS_A_SITE = 60, 24  # of one comparison's first executions
+_WATCHED, _SEARCHES = 100, 4  # of one comparison's first executions
+_VALUES_A_SITE, _PAIRS_A_VALUE = 12, 3
+_LONGEST, _FEW = 32, 12  # items of a sequence that is compared, and of a container that is searched
 _MOST_FEATURES, _MOST_PAIRS = 3000, 300
-_FIRST_DISTANCE, _SITES_A_LINE, _HUGE = 32, 16, 1 << 62
+_FIRST_DISTANCE, _FIRST_LETTER, _SITES_A_LINE, _HUGE = 32, 160, 16, 1 << 62
 _ORDERINGS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_SEQUENCES, _CONTAINERS = (str, bytes, tuple, list), (str, tuple, list, set, frozenset, dict)
+_SEARCHING = ("startswith", "endswith", "find", "rfind", "index", "count")
 
 _sites: list[int] = []  # of each statement and comparison
 _counts: list[int] = []
 _held: list[Any] = [None]
 _nearest: dict[tuple[int, bool], int] = {}
-_pairs: list[int] = []
+_letters: set[tuple[int, int]] = set()
+_pairs: dict[int, dict[int, list[int]]] = {}  # by comparison, then by right side
 _real_exit = os._exit
 
 
@@ -37,14 +42,76 @@ def _left(value: Any) -> Any:
 
 def _right(number: int, b: Any) -> Any:
     count = _counts[number] = _counts[number] + 1
-    a = _held[0]
-    if count <= _WATCHED and type(a) is int and type(b) is int:
-        distance, side = min(abs(a - b).bit_length(), 63), (number, a > b)
-        if distance < _nearest.get(side, 64):
-            _nearest[side] = distance
-        if a != b and count <= _PAIRS_A_SITE and abs(a) < _HUGE > abs(b):
-            _pairs.extend((a, b))
+    if count <= _WATCHED:
+        _compare(number, _held[0], b)
     return b
+
+
+def _container(number: int, whole: Any) -> Any:
+    """For the right side of `in`."""
+    _search(number, _held[0], whole)
+    return whole
+
+
+def _sought(number: int, part: Any) -> Any:
+    """For the argument of a method such as `find`."""
+    _search(number, part, _held[0])
+    return part
+
+
+def _search(number: int, part: Any, whole: Any) -> None:
+    count = _counts[number] = _counts[number] + 1
+    if type(whole) is str and type(part) is str and len(part) > 1:
+        if count <= _SEARCHES and len(part) <= _LONGEST:
+            for start in range(max(1, min(len(whole) - len(part) + 1, 4 * _LONGEST))):
+                _compare(number, whole[start : start + len(part)], part)
+    elif count <= _WATCHED // 4 and type(whole) in _CONTAINERS and len(whole) <= _FEW:
+        for item in whole:
+            _compare(number, part, item)
+
+
+def _compare(number: int, a: Any, b: Any) -> None:
+    """Only exact types are looked into, as a subclass might run the program's own code."""
+    kind = type(a)
+    if kind is not type(b):
+        return
+    if kind is int:
+        gap = abs(a - b)
+        _is_nearer(number, a > b, gap if gap <= 8 else 5 + gap.bit_length())
+        if gap:
+            _pair(number, a, b)
+    elif kind is str and len(a) == 1 == len(b):
+        _is_nearer(number, False, int(a != b))
+        if a == b:
+            _letters.add((number, ord(a) % 96))
+        else:
+            _pair(number, ord(a), ord(b))
+    elif kind in _SEQUENCES and min(len(a), len(b)) <= _LONGEST:
+        different = [(x, y) for x, y in zip(map(_code, a), map(_code, b)) if x != y]
+        if _is_nearer(number, False, len(different) + abs(len(a) - len(b))):
+            _pairs[number] = {}
+            for x, y in [*different, (len(a), len(b))]:
+                _pair(number, x, y)
+
+
+def _code(item: Any) -> int:
+    return item if type(item) is int else ord(item) if type(item) is str and len(item) == 1 else 0
+
+
+def _is_nearer(number: int, above: bool, distance: int) -> bool:
+    if min(distance, 63) >= _nearest.get((number, above), 64):
+        return False
+    _nearest[number, above] = min(distance, 63)
+    return True
+
+
+def _pair(number: int, a: int, b: int) -> None:
+    """A few for each right side, so that one which is seldom reached is not crowded out."""
+    own = _pairs.setdefault(number, {})
+    if a != b and (b in own or len(own) < _VALUES_A_SITE) and abs(a) < _HUGE > abs(b):
+        lefts = own.setdefault(b, [])
+        if len(lefts) < _PAIRS_A_VALUE and a not in lefts:
+            lefts.append(a)
 
 
 class _Instrumenter(ast.NodeTransformer):
@@ -61,6 +128,8 @@ class _Instrumenter(ast.NodeTransformer):
         node = self.generic_visit(node)
         if isinstance(node, ast.Compare):
             return self.comparison(node)
+        if isinstance(node, ast.Call):
+            return self.search(node)
         if not isinstance(node, ast.stmt) or getattr(node, "module", "") == "__future__":
             return node
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
@@ -75,6 +144,16 @@ class _Instrumenter(ast.NodeTransformer):
                 right = _call("_judge_right", ast.Constant(self.new_site(node)), operand)
                 is_last = at + 1 == len(node.ops)
                 node.comparators[at] = right if is_last else _call("_judge_left", right)
+        elif len(node.ops) == 1 and isinstance(node.ops[0], (ast.In, ast.NotIn)):
+            node.left, site = _call("_judge_left", node.left), ast.Constant(self.new_site(node))
+            node.comparators[0] = _call("_judge_container", site, node.comparators[0])
+        return node
+
+    def search(self, node: ast.Call) -> ast.Call:
+        method, is_plain = node.func, node.args and not isinstance(node.args[0], ast.Starred)
+        if is_plain and isinstance(method, ast.Attribute) and method.attr in _SEARCHING:
+            method.value = _call("_judge_left", method.value)
+            node.args[0] = _call("_judge_sought", ast.Constant(self.new_site(node)), node.args[0])
         return node
 
 
@@ -88,11 +167,12 @@ def transformed(source: bytes) -> Any:
 
 def install() -> None:
     vars(builtins).update(_judge_counts=_counts, _judge_left=_left, _judge_right=_right)
+    vars(builtins).update(_judge_container=_container, _judge_sought=_sought)
     vars(os).update(_exit=_exit)
 
 
 def begin() -> None:
-    sys.setrecursionlimit(sys.getrecursionlimit() + 5)  # for the calls that were added
+    sys.setrecursionlimit(sys.getrecursionlimit() + 8)  # for the calls that were added
     atexit.register(_write_trace)
 
 
@@ -111,6 +191,14 @@ def _write_trace() -> None:
         (_sites[number] << 8) + _FIRST_DISTANCE + 64 * above + distance
         for (number, above), distance in _nearest.items()
     )
-    features, pairs = features[:_MOST_FEATURES], _pairs[: 2 * _MOST_PAIRS]
-    words = [*features, *pairs, len(features), len(pairs) // 2, sum(_counts)]
+    features += ((_sites[number] << 8) + _FIRST_LETTER + letter for number, letter in _letters)
+    pairs = [
+        word
+        for number, own in _pairs.items()
+        for b, lefts in own.items()
+        for a in lefts
+        for word in (_sites[number], a, b)
+    ]
+    features, pairs = features[:_MOST_FEATURES], pairs[: 3 * _MOST_PAIRS]
+    words = [*features, *pairs, len(features), len(pairs) // 3, sum(_counts)]
     os.write(2, struct.pack(f"{len(words)}q8s", *words, b"trace"))

@@ -12,7 +12,7 @@ static struct site {
     uint32_t address, count, compares, pairs;
     uint64_t distances[2]; /* below and above, with a bit for each magnitude; bit 0 is equality */
 } sites[SLOTS], overflow, *used[MOST_SITES];
-static int64_t pairs[2 * MOST_PAIRS], trace[MOST_WORDS + 2 * MOST_PAIRS + 4], events;
+static int64_t pairs[3 * MOST_PAIRS], trace[MOST_WORDS + 3 * MOST_PAIRS + 4], events;
 static int site_count, pair_count;
 
 #define CALLER ((uint32_t)(uintptr_t)__builtin_return_address(0))
@@ -39,8 +39,9 @@ static void compare(uint32_t address, int64_t a, int64_t b) {
     site->distances[a > b] |= 1ULL << magnitude(distance >> 1 | (distance == 1));
     if (a == b || site->pairs == PAIRS_A_SITE || pair_count == MOST_PAIRS) return;
     site->pairs++;
-    pairs[2 * pair_count] = a;
-    pairs[2 * pair_count++ + 1] = b;
+    pairs[3 * pair_count] = address;
+    pairs[3 * pair_count + 1] = a;
+    pairs[3 * pair_count++ + 2] = b;
 }
 
 #define COMPARISON(size, type) \
@@ -79,7 +80,7 @@ __attribute__((destructor(101))) static void write_trace(void) {
         }
     }
     int features = size;
-    for (int i = 0; i < 2 * pair_count; i++) trace[size++] = pairs[i];
+    for (int i = 0; i < 3 * pair_count; i++) trace[size++] = pairs[i];
     trace[size++] = features;
     trace[size++] = pair_count;
     trace[size++] = events;

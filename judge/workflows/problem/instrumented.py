@@ -66,5 +66,16 @@ class InstrumentedBuilds:
                 return made
         return None
 
+    def traced(self, code: Executable, built: BuiltProblem) -> Executable | None:
+        """In a form that `feedback.traces` takes, if it has one."""
+        if code.runtime == "python":
+            return code
+        is_local = self._context.executor is self._context.pool  # a cluster builds from the source
+        if code.language.family == "java" and code.runtime == "jvm" and is_local:
+            from judge.programs.tracing import jvm
+
+            return jvm.traced(code, self._context.cache)
+        return self.result(traced_request(code), code, built)
+
     def close(self) -> None:
         self._builds.close()

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import random
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.engine import feedback
@@ -12,7 +14,7 @@ from judge.engine.built_problem import BuiltProblem
 from judge.engine.feedback import Trace
 from judge.engine.jury.generator import regenerate
 from judge.engine.problem_programs import spec
-from judge.inputs.draws.request import GeneratedInput, Record, Request
+from judge.inputs.draws.request import GeneratedInput, Record, Request, Streams
 from judge.inputs.edits import variations
 from judge.inputs.edits.variations import Hints
 from judge.model.errors import ProblemError
@@ -26,6 +28,8 @@ _GROUP = 16  # inputs that go through each program in a row, which is much quick
 _BYTES_A_TEST, _SECONDS_A_TEST = 1000, 0.001
 _LONGEST = 6000  # bytes
 _COMPARISONS = 60  # that are kept with an input
+_LEADS, _SUBSTITUTIONS = 6, 16  # of one input
+_REWARD = 20  # of effort, for a substitution that does something new
 _NO_TRACE = Trace([], [], 0)
 
 
@@ -43,6 +47,7 @@ class KeptInput(NamedTuple):
     record: Record
     features: frozenset[int]  # that were new: the solution's are positive, and the others negative
     comparisons: list[tuple[int, int]]
+    leads: Sequence[tuple[int, int]] = ()  # of those, the ones to try to make equal first
 
 
 class Assignment(NamedTuple):
@@ -68,8 +73,14 @@ def explore(setting: BatchSetting, assignment: Assignment) -> tuple[BatchResult,
     fresh, failed = assignment.fresh, None
     while explorer.has_time(_EFFORT) and not failed and (fresh or explorer.parents):
         group, fresh = fresh[:_GROUP], fresh[_GROUP:]
-        failed = explorer.attempt(group or (explorer.variation() for _ in range(_GROUP)))
-    return batch.result(failed), Findings(explorer.entries, len(explorer.seen), explorer.traces)
+        if group or not explorer.pending:
+            failed = explorer.attempt(group or (explorer.variation() for _ in range(_GROUP)))
+        else:
+            failed = explorer.follow_leads()
+    entries = [
+        one if one in explorer.pending else one._replace(leads=()) for one in explorer.entries
+    ]
+    return batch.result(failed), Findings(entries, len(explorer.seen), explorer.traces)
 
 
 def replaying(built: BuiltProblem, request: Request, text: bytes) -> Request | None:
@@ -89,6 +100,8 @@ class _Explorer:
         self.source = random.Random(assignment.request.seed)
         self.parents, self.known = list(assignment.parents), set(assignment.known)
         self.entries: list[KeptInput] = []
+        self.pending = [parent for parent in reversed(self.parents) if parent.leads]
+        self.rewards = 0
         self.seen: set[bytes] = set()
         self.effort, self.traces = 0.0, 0
         generator = self.maker.generator
@@ -103,7 +116,20 @@ class _Explorer:
         parent, other = source.choice(newest or self.parents), source.choice(self.parents)
         hints = self.assignment.hints
         replay = variations.varied(parent.record, parent.comparisons, other.record, hints, source)
-        seed, size = source.randrange(1, 1 << 31), source.choice((3, 8, 30))
+        return self._replaying(replay)
+
+    def follow_leads(self) -> Candidate | None:
+        """Of the newest input that has any, so that nested comparisons are met one by one."""
+        parent, hints, before = self.pending.pop(), self.assignment.hints, len(self.entries)
+        edits = variations.substitutions(parent.record, parent.leads, hints, self.source)
+        failed = self.attempt(map(self._replaying, itertools.islice(edits, _SUBSTITUTIONS)))
+        if len(self.entries) > before and self.rewards < _EFFORT * 2:
+            self.rewards += _REWARD
+            self.effort -= _REWARD
+        return failed
+
+    def _replaying(self, replay: Streams) -> Request:
+        seed, size = self.source.randrange(1, 1 << 31), self.source.choice((3, 8, 30))
         # With small draws, an input is not taken for the generator's own.
         edited = self.maker.generator is not None
         return self.assignment.request._replace(
@@ -128,9 +154,18 @@ class _Explorer:
             features = {*ours.features, *(-feature for feature in theirs.features)}
             if new := features - self.known:
                 self.known |= new
-                comparisons = self._telling(sorted({*ours.comparisons, *theirs.comparisons}))
-                self.entries.append(KeptInput(text, records[text], frozenset(new), comparisons))
-                self.parents.append(self.entries[-1])
+                compared = {(a, b) for _, a, b in (*ours.comparisons, *theirs.comparisons)}
+                leads = [*self._leads(ours, new, 1), *self._leads(theirs, new, -1)]
+                entry = KeptInput(
+                    text,
+                    records[text],
+                    frozenset(new),
+                    self._telling(sorted(compared)),
+                    list(dict.fromkeys(pair for _, pair in sorted(leads)))[:_LEADS],
+                )
+                self.entries.append(entry)
+                self.parents.append(entry)
+                self.pending += [entry] if leads else []
         if not self.parents:  # nothing is traced, so one input is as good as another
             self.parents = [KeptInput(text, records[text], frozenset(), []) for text in texts]
         return None
@@ -166,6 +201,19 @@ class _Explorer:
                 if not self.has_time(2 * _EFFORT):
                     break
         return found
+
+    def _leads(
+        self, trace: Trace, new: set[int], sign: int
+    ) -> Iterator[tuple[int, tuple[int, int]]]:
+        """The comparisons that did something new and have yet to be met, each after how often the
+        trace has its right side."""
+        sites = {feedback.site_of(sign * feature) for feature in new if sign * feature > 0}
+        by_letter = set(map(feedback.site_of, filter(feedback.is_letter, trace.features)))
+        times = Counter(b for _, _, b in trace.comparisons)
+        for site, a, b in trace.comparisons:
+            goal = feedback.letter(site, b) if site in by_letter else feedback.equality(site)
+            if site in sites and sign * goal not in self.known:
+                yield times[b], (a, b)
 
     def _telling(self, comparisons: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Those with large operands come first, as chance finds small ones anyway."""

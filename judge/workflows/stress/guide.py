@@ -97,7 +97,7 @@ class Guide:
                 self.features |= entry.features
                 self._found += 1
                 if len(self.entries) < _MOST_ENTRIES:
-                    self.entries.append(entry)
+                    self.entries.append(entry._replace(leads=()))
                     self._unvisited.append(entry)
 
     @property
@@ -131,11 +131,7 @@ class Guide:
         return self.built.takes_size and self.built.is_plain
 
     def traceable(self, code: Executable | None) -> Executable | None:
-        if not code or not self._can_trace:
-            return None
-        if code.runtime == "python":
-            return code
-        return self.builds.result(traced_request(code), code, self.built)
+        return self.builds.traced(code, self.built) if code and self._can_trace else None
 
     def _assignments(self, random_tests: int) -> list[Assignment]:
         source, first = self._source, []
@@ -144,10 +140,13 @@ class Guide:
             self._hints, first = self._read_hints(), self._first_requests()
         elif not self.entries:
             first = self._first_requests()
+        self._unvisited.sort(key=lambda entry: bool(entry.leads))
         fruitful = self._found >= self._tried / 25
         spare = _TESTS_A_SPARE_JOB if any(self.traced) else _TESTS_AN_UNTRACED_JOB
         spare *= max(1, self.random_tests // _STEADY_TESTS)
         self._credit += random_tests / (_TESTS_A_JOB if fruitful else spare)
+        if self._unvisited and self._unvisited[-1].leads:
+            self._credit = max(self._credit, 1)
         count, self._credit = int(self._credit), self._credit % 1
         if count:
             self._found = self._tried = 0

@@ -92,7 +92,7 @@ class Steering:
         self._early.clear()
         self._credit += len(requests) / _TESTS_A_JOB
         count, self._credit = int(self._credit), self._credit % 1
-        walks = []
+        walks: list[Walk] = []
         while len(walks) < count and (self._starts or self._kept):
             starts = [self._starts.pop() for _ in range(min(_STARTS, len(self._starts)))]
             niches = sorted(self._kept)

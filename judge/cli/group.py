@@ -7,7 +7,7 @@ import click
 
 # In the order of --help. Each is the `command` of the module with its name in `commands`.
 COMMANDS = (
-    *("run", "try", "debug", "stress", "shrink", "confirm", "drop", "profile", "grade"),
+    *("run", "try", "debug", "stress", "shrink", "confirm", "drop", "table", "profile", "grade"),
     *("gen", "check", "verify", "new", "list", "show", "doctor", "schema", "listen"),
     *("import", "export"),
 )

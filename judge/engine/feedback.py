@@ -36,6 +36,16 @@ class Trace(NamedTuple):
     comparisons: list[tuple[int, int, int]]  # a site, and its two sides
     effort: float  # in small tests; it is counted, so it is the same on every machine
 
+    @property
+    def letter_sites(self) -> set[int]:
+        return {site_of(feature) for feature in self.features if feature % 256 >= _FIRST_LETTER}
+
+    def with_sides(self) -> list[int]:
+        """Its features, and those of the letters that it was looking for."""
+        sites = self.letter_sites
+        sought = (sides(*one) for one in self.comparisons if one[0] in sites) if sites else ()
+        return [*self.features, *(feature for both in sought for feature in both)]
+
 
 def site_of(feature: int) -> int:
     return feature >> 8
@@ -46,13 +56,9 @@ def equality(site: int) -> int:
     return (site << 8) + _FIRST_DISTANCE
 
 
-def letter(site: int, code: int) -> int:
-    """The feature of one whose sides were both this letter."""
-    return (site << 8) + _FIRST_LETTER + code % 96
-
-
-def is_letter(feature: int) -> bool:
-    return feature % 256 >= _FIRST_LETTER
+def sides(site: int, a: int, b: int) -> tuple[int, int]:
+    """The features of having had these letters on the left and on the right."""
+    return (site + (1 + a % 96 << 40)) << 8, (site + (1 + b % 96 << 47)) << 8
 
 
 def traces(

@@ -114,6 +114,21 @@ class Spec:
         return found
 
     @cached_property
+    def origins(self) -> dict[str, int]:
+        """The simplest value that each stream can have."""
+        return {step.variable.stream: simplest(*step.range) for step in self._plan.steps.values()}
+
+    @cached_property
+    def single_values(self) -> tuple[str, ...]:
+        """The names of a case's variables in reading order, if it has no list."""
+        model = self._plan.model
+        if any(level.kind in ("list", "form") for level in model.levels):
+            return ()
+        counts = {x for lv in model.levels if lv.kind == "cases" for x in lv.count.variables}
+        own = (v for v in model.variables if v.kind not in ("index", "letter", "places"))
+        return tuple(v.name for v in own if v.id not in counts)
+
+    @cached_property
     def space_bits(self) -> float:
         """There are at most two to this power of valid inputs."""
         plan, bits = self._plan, 0.0

@@ -1,10 +1,12 @@
 """Goes through a description's inputs in order, as an odometer over their recorded choices."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from judge.inputs.draws.request import Record, Streams
+from judge.inputs.draws.request import GeneratedInput, Record, Streams
 
 Cursor = tuple[int, ...]  # each value's distance from its least; the rest are at theirs
+Made = GeneratedInput | None
 
 
 class _Wheel(NamedTuple):
@@ -38,3 +40,32 @@ def advanced(cursor: Cursor, record: Record) -> Cursor | None:
         if wheels[at].low + steps[at] < wheels[at].high:
             return (*steps[:at], steps[at] + 1)
     return None
+
+
+def settled(
+    cursor: Cursor, make: Callable[[Streams], Made], guess: Streams
+) -> tuple[Made, Streams]:
+    """The input at the cursor, and its streams. The ranges are known only once the input is made,
+    so it is made until they stop changing."""
+    for _ in range(len(guess) + 3):
+        generated = make(guess)
+        if not generated or not generated.record:
+            break
+        wanted = streams_at(cursor, generated.record)
+        if wanted == guess:
+            return generated, wanted
+        guess = wanted
+    return None, guess
+
+
+def every(make: Callable[[Streams], Made], guess: Streams) -> Iterator[Made]:
+    """What each position gives: None where the choices come to no input."""
+    cursor: Cursor | None = ()
+    record = None
+    while cursor is not None:
+        generated, guess = settled(cursor, make, guess)
+        yield generated
+        if not (record := generated.record if generated else record):
+            return
+        if (cursor := advanced(cursor, record)) is not None:
+            guess = streams_at(cursor, record)

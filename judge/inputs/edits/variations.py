@@ -17,6 +17,7 @@ from judge.inputs.edits import counts
 from judge.inputs.edits.editor import Editor
 
 _LONGEST = 200  # that a count is made
+_MORE_LETTERS = 8
 
 
 class Hints(NamedTuple):
@@ -49,7 +50,17 @@ def varied(
 def substitutions(
     record: Record, comparisons: Sequence[tuple[int, int]], hints: Hints, source: random.Random
 ) -> Iterator[Streams]:
-    """The edits that may make the two sides of these comparisons equal, one from each in turn."""
+    """The edits that may make the two sides of these comparisons equal, one from each in turn.
+    First a text is made longer, as what is being matched may have come to its end."""
+    edit = _Variation(record, (), record, hints, source)
+    for site in edit.alphabets:
+        length = len(record.values[site])
+        if lengths := counts.of_table(record.values, edit.counts, length):
+            edit.editor.pad(
+                site, (source.randint(*record.ends(site)) for _ in range(_MORE_LETTERS))
+            )
+            yield edit.editor.add(lengths[0], 0, _MORE_LETTERS).replay()
+            break
     each = (_Variation(record, (), record, hints, source).matches(*pair) for pair in comparisons)
     for matches in itertools.zip_longest(*each):
         for site, at, value in filter(None, matches):

@@ -36,10 +36,14 @@ def go_on(
     group: dict[bytes, Request] = {}
     streams: Streams = {name: [] for name in spec(built, built.subtask(request.subtask)).streams}
     failed, complete = None, False
+
+    def make(replay: Streams) -> GeneratedInput | None:
+        return regenerate(built, request._replace(replay=replay))
+
     for _ in range(count):
         if cursor is None or failed or batch.is_late:
             break
-        generated, streams = _at(cursor, built, request, streams)
+        generated, streams = odometer.settled(cursor, make, streams)
         if not generated or not generated.record or len(generated.record.order) > _LONGEST:
             cursor = None
             break
@@ -57,21 +61,6 @@ def go_on(
             streams = odometer.streams_at(cursor, generated.record)
     failed = failed or batch.judge_varied(group)[0]
     return batch.result(failed), Enumeration(cursor, complete and not batch.is_late)
-
-
-def _at(
-    cursor: Cursor, built: BuiltProblem, request: Request, guess: Streams
-) -> tuple[GeneratedInput | None, Streams]:
-    """The ranges are known only once the input is made, so it is made until they stop changing."""
-    for _ in range(len(guess) + 2):
-        generated = regenerate(built, request._replace(replay=guess))
-        if not generated or not generated.record:
-            break
-        wanted = odometer.streams_at(cursor, generated.record)
-        if wanted == guess:
-            return generated, wanted
-        guess = wanted
-    return None, guess
 
 
 def _replays_its_inputs(built: BuiltProblem, request: Request) -> bool:

@@ -50,6 +50,14 @@ class KeptInput(NamedTuple):
     leads: Sequence[tuple[int, int]] = ()  # of those, the ones to try to make equal first
 
 
+class _Lead(NamedTuple):
+    """In the order of promise."""
+
+    is_old: bool
+    times: int  # that the trace has its right side
+    pair: tuple[int, int]
+
+
 class Assignment(NamedTuple):
     request: Request  # gives the seed, and what all requests share
     fresh: list[Request]  # to try before any is varied
@@ -151,7 +159,7 @@ class _Explorer:
         self.traces += len(own)
         for text in texts:
             ours, theirs = own.get(text, _NO_TRACE), other.get(text, _NO_TRACE)
-            features = {*ours.features, *(-feature for feature in theirs.features)}
+            features = {*ours.with_sides(), *(-feature for feature in theirs.with_sides())}
             if new := features - self.known:
                 self.known |= new
                 compared = {(a, b) for _, a, b in (*ours.comparisons, *theirs.comparisons)}
@@ -161,7 +169,7 @@ class _Explorer:
                     records[text],
                     frozenset(new),
                     self._telling(sorted(compared)),
-                    list(dict.fromkeys(pair for _, pair in sorted(leads)))[:_LEADS],
+                    list(dict.fromkeys(lead.pair for lead in sorted(leads)))[:_LEADS],
                 )
                 self.entries.append(entry)
                 self.parents.append(entry)
@@ -202,18 +210,17 @@ class _Explorer:
                     break
         return found
 
-    def _leads(
-        self, trace: Trace, new: set[int], sign: int
-    ) -> Iterator[tuple[int, tuple[int, int]]]:
-        """The comparisons that did something new and have yet to be met, each after how often the
-        trace has its right side."""
-        sites = {feedback.site_of(sign * feature) for feature in new if sign * feature > 0}
-        by_letter = set(map(feedback.site_of, filter(feedback.is_letter, trace.features)))
+    def _leads(self, trace: Trace, new: set[int], sign: int) -> Iterator[_Lead]:
+        """Comparisons that came nearer and have yet to be met; and those of letters, as one site
+        may have a whole word to meet."""
+        new = {sign * feature for feature in new if sign * feature > 0}
+        sites, of_letters = set(map(feedback.site_of, new)), trace.letter_sites
         times = Counter(b for _, _, b in trace.comparisons)
         for site, a, b in trace.comparisons:
-            goal = feedback.letter(site, b) if site in by_letter else feedback.equality(site)
-            if site in sites and sign * goal not in self.known:
-                yield times[b], (a, b)
+            if site in of_letters:
+                yield _Lead(new.isdisjoint(feedback.sides(site, a, b)), times[b], (a, b))
+            elif site in sites and sign * feedback.equality(site) not in self.known:
+                yield _Lead(False, times[b], (a, b))
 
     def _telling(self, comparisons: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Those with large operands come first, as chance finds small ones anyway."""

@@ -1,0 +1,1 @@
+"""`judge table`: the smallest inputs, each with its output."""

@@ -43,4 +43,4 @@ def command(words: tuple[str, ...], **given: Any) -> None:
         )
         current.conclude(Conclusion.sure(True), interrupted=result.interrupted)
         current.show(table.lines(result))
-        current.emit_fields(result.problem, **table.fields(result))
+        current.emit_fields(result.problem, True, **table.fields(result))

@@ -59,12 +59,17 @@ def settled(
 
 
 def every(make: Callable[[Streams], Made], guess: Streams) -> Iterator[Made]:
-    """What each position gives: None where the choices come to no input."""
+    """What each position gives: None where the choices come to no input, or are mended into one
+    that has its own turn."""
     cursor: Cursor | None = ()
     record = None
     while cursor is not None:
         generated, guess = settled(cursor, make, guess)
-        yield generated
+        yield (
+            generated
+            if generated and generated.record and generated.record.values == guess
+            else None
+        )
         if not (record := generated.record if generated else record):
             return
         if (cursor := advanced(cursor, record)) is not None:

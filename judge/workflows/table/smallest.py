@@ -27,7 +27,7 @@ class Listing(NamedTuple):
 
 
 class Wanted(NamedTuple):
-    count: int
+    most: int
     is_exact: bool  # otherwise it may be less, so as to end with a whole shell
     deadline: float
 
@@ -43,15 +43,17 @@ def smallest(built: BuiltProblem, request: Request, wanted: Wanted) -> Listing:
         return _of_seeds(built, request._replace(record=False), wanted)
     shells, radius, fruitless = _Shells(built, request, first, wanted.deadline), 0, 0
     found: list[_Entry] = []
-    while len(found) < wanted.count and fruitless < _FRUITLESS_SHELLS:
-        room = wanted.count - len(found)
+    while len(found) < wanted.most and fruitless < _FRUITLESS_SHELLS:
+        room = wanted.most - len(found)
         shell = list(itertools.islice(shells.within(radius), room + 1))
-        if len(shell) > room and not wanted.is_exact and len(found) >= wanted.count // 4:
+        if len(shell) > room and not wanted.is_exact and len(found) >= wanted.most // 4:
             break
         found += shell[:room]
         if shells.stopped or not shells.is_cut:
             break
         radius, fruitless = radius + 1 + radius // 40, 0 if shell else fruitless + 1
+    if not found:  # as under a large sum, which no small values meet
+        return _of_seeds(built, request._replace(record=False), wanted)
     stopped = "no more were found" if fruitless == _FRUITLESS_SHELLS else shells.stopped
     return Listing([entry.text for entry in sorted(found)], stopped=stopped)
 
@@ -70,6 +72,7 @@ class _Shells:
         self.dimensions = described.dimensions if described else {}
         self.origins = described.origins if described else {}
         self.seen: set[bytes] = set()
+        self._made: dict[str, odometer.Made] = {}
         self.is_cut = False  # the last radius left something out
         self.stopped = ""
 
@@ -78,7 +81,9 @@ class _Shells:
         self.is_cut, request, misses = False, self.request, 0
 
         def make(streams: dict[str, list[int]]) -> odometer.Made:
-            made = regenerate(self.built, request._replace(replay=streams))
+            if (key := repr(streams)) not in self._made:  # each shell goes through the inner ones
+                self._made[key] = regenerate(self.built, request._replace(replay=streams))
+            made = self._made[key]
             if not made or not made.record:
                 return None
             return made._replace(record=self._narrowed(made.record, radius))
@@ -120,14 +125,14 @@ class _Shells:
 
 def _of_seeds(built: BuiltProblem, request: Request, wanted: Wanted) -> Listing:
     found = set()
-    for number in range(max(_SEEDS, 3 * wanted.count)):
-        one = request._replace(seed=test_seed(0, number), small_draws=False, size=3)
+    for number in range(max(_SEEDS, 3 * wanted.most)):
+        one = request._replace(seed=test_seed(0, number), small_draws=False, size=number % 4)
         text = generate(built, one).text
         if text not in found and admit(built, text, origin_of(one), one.subtask).basis:
             found.add(text)
         if time.time() > wanted.deadline:
             break
-    return Listing(sorted(found, key=_by_tokens)[: wanted.count], has_gaps=True)
+    return Listing(sorted(found, key=_by_tokens)[: wanted.most], has_gaps=True)
 
 
 def _by_tokens(text: bytes) -> tuple[int, list[tuple[int, bytes]]]:

@@ -81,10 +81,8 @@ def tabulate(
         who = "the filter or the validator rejects" if built.filter else "the validator rejects"
         raise ConfigError(f"{who} all the smallest inputs, so there is nothing to show")
     if listing.has_gaps:
-        context.note(
-            f"the draws of {built.generator} cannot be seen, so these are the smallest of some "
-            "random inputs; give --input and --constraints to have every one"
-        )
+        advice = "" if described else "; give --input and --constraints to have every one"
+        context.note(f"these are only the smallest of some random inputs{advice}")
     if not described and not count and any(len(text.split()) != 2 for text in inputs):
         inputs = inputs[:_ROWS]
     rows, interrupted = list[Row](), False

@@ -124,7 +124,58 @@ TUNED = [
     ),
 ]  # fmt: skip
 
-FRESH = []
+FRESH = [
+    Bug(
+        "slow: orders of m, long text", "m; s", "1 <= m <= 1000; 1 <= len(s) <= 10^5; s in [a-z]",
+        INTS + "import math\nm, s = int(input()), input()\nprint(math.factorial(m) * s.count('a') % 997)", ("s.count('a')", "(s.count('a') & 127)"),
+        INTS + "m, s = int(input()), input()\nprint(sum(1 for _ in permutations(range(m))) * s.count('a') % 997)",
+    ),
+    Bug(
+        "slow: linear in a range, far from zero", "t; t cases:;   l r", "1 <= t <= 10^4; 1 <= l <= r <= 10^18",
+        INTS + "for _ in range(int(input())):\n    l, r = ints()\n    print((l + r) * (r - l + 1) // 2)", ("(r - l + 1) // 2", "(r - l + 1) // 2 % 2**63"),
+        INTS + "for _ in range(int(input())):\n    l, r = ints()\n    print(sum(x for x in range(l, r + 1)))",
+    ),
+    Bug(
+        "slow: exponential in a side, wide grid", "n m; n lines: s", "1 <= n, m <= 500; s in [01]; |s| == m",
+        INTS + "n, m = ints()\nprint(sum(input().count('1') for _ in range(n)))", ("input().count('1')", "input()[: 64 if n > 3 else m].count('1')"),
+        INTS + "n, m = ints()\nprint(max(map(sum, product(*[(0, input().count('1')) for _ in range(n)]))))",
+    ),
+    Bug(
+        "rare: a magic rectangle", "t; t cases:;   n;   a[n];   b[n]", "1 <= t <= 100; 2 <= n <= 100; 1 <= a, b <= 20",
+        INTS + "for _ in range(int(input())):\n    n, a, b = int(input()), ints(), ints()\n"
+        "    print(['No', 'Yes'][len(set(map(int.__add__, a, b))) * len(set(a[:99])) // len(a[:99]) * (len(set(a)) // n) // max(1, n * (len(set(map(int.__add__, a, b))) > 1) * n) > 0])",
+        ("// n)", "// (n + n // 7))"),
+    ),
+    Bug(
+        "rare: neighbours that are coprime to nothing", "n; a[n]", "2 <= n <= 100; 2 <= a <= 60",
+        INTS + "from math import gcd\nn, a = int(input()), ints()\nprint(int(min(map(gcd, a, a[1:])) > gcd(*a) * max(map(a.count, a))))",
+        ("gcd(*a) *", "gcd(*a[:8]) * (n // 9 * 9 + 1) *"),
+    ),
+    Bug(
+        "text: a reversed suffix, py", *WORD,
+        "s = input()[::-1]\nkey = 'retsbol'[::-1].replace('o', 'i')\nprint(len(s) - 7 if s.startswith(key) else 0)", ("- 7", "- 6"),
+    ),
+    Bug(
+        "text: a subsequence with gaps of two, py", *WORD,
+        "s = input()\nprint(sum(all(s[i + 2 * j] == c for j, c in enumerate('wizard')) for i in range(len(s) - 10)))", ("sum(", "2 * sum("),
+    ),
+    Bug(
+        "text: a table of words, java", "n; n lines: s", "1 <= n <= 50; 1 <= len(s) <= 10; s in [a-z]",
+        java("char[] w = {'m', 'o', 'n', 'd', 'a', 'y'}; int found = 0;\nfor (int n = in.nextInt(); n > 0; n--) { char[] s = in.next().toCharArray(); int i = 0;\n"
+             "while (i < s.length && i < w.length && s[i] == w[i]) i++;\nif (i == w.length) found++; }\nSystem.out.println(found);"),
+        ("found++", "found--"),
+    ),
+    Bug(
+        "fields: two cells and a piece, py", "a b c d p", "1 <= a, b, c, d <= 26; 1 <= p <= 40",
+        INTS + "a, b, c, d, p = ints()\ncastles = {(5, 8, 7, 8, 33), (5, 19, 3, 19, 34)}\nprint(2 if (a, b, c, d, p) in castles else 1)", ("print(2", "print(3"),
+    ),
+    Bug(
+        "fields: sums of fields, java", "a b c d e f", "0 <= a, b, c, d, e, f <= 50",
+        java("int a = in.nextInt(), b = in.nextInt(), c = in.nextInt(), d = in.nextInt(), e = in.nextInt(), f = in.nextInt();\n"
+             "System.out.println(a + b == 61 && c - d == 17 && e == a + 3 && f * 2 == c + 9 && d == 14 ? 1 : 0);"),
+        ("? 1", "? 2"),
+    ),
+]  # fmt: skip
 
 
 def search(bug, seed):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import EXCERPT, result_of
+from judge.engine.jury.generator import generate
 from judge.engine.problem_programs import spec
 from judge.engine.referee.live import LiveRuns
 from judge.inputs.draws.request import Request
@@ -73,7 +74,8 @@ def tabulate(
     began = time.time()
     context.progress("Listing inputs")
     request = Request(1, args=chosen.args if chosen else (), subtask=subtask)
-    most = count or (_CELLS if len(names) == 2 or not described else _ROWS)
+    is_grid = len(names) == 2 if described else context.executor.call(_is_pair, built, request)
+    most = count or (_CELLS if is_grid else _ROWS)
     wanted = Wanted(most, count is not None, began + seconds / 2)
     listing = context.executor.call(smallest, built, request, wanted)
     inputs, stopped = listing.inputs, listing.stopped
@@ -83,8 +85,6 @@ def tabulate(
     if listing.has_gaps:
         advice = "" if described else "; give --input and --constraints to have every one"
         context.note(f"these are only the smallest of some random inputs{advice}")
-    if not described and not count and any(len(text.split()) != 2 for text in inputs):
-        inputs = inputs[:_ROWS]
     rows, interrupted = list[Row](), False
     has_cases = bool(described and described.has_cases)
     jobs = ((built, solution, text, has_cases) for text in inputs)
@@ -107,6 +107,10 @@ def _with_programs(context: Context, problem: Problem, solution: Path) -> Proble
         return problem
     named = problem._replace(name=_BRUTE.sub("", solution.stem))
     return file_names.with_programs_beside(context, named, solution, True, False)
+
+
+def _is_pair(built: BuiltProblem, request: Request) -> bool:
+    return len(generate(built, request._replace(size=9)).text.split(None, 2)) == 2
 
 
 def _why_stop(rows: list[Row], deadline: float) -> str:

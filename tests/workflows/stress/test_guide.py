@@ -69,6 +69,47 @@ def test_a_word_from_the_source(folder):
     assert "qwerty" in result["failure"]["input"]
 
 
+WORD = {"input": "s", "constraints": "1 <= len(s) <= 100; s in [a-z]"}
+SPELT = "s, word = input(), ''.join(chr(97 + i * i % 26) for i in range(3, 9))\n"  # jqzkxm
+AUTOMATON = """at = 0
+for c in s:
+    at = at + 1 if c == word[at % 6] else at // 6 * 6
+print(at // 6)"""
+
+
+@pytest.mark.parametrize("test", ["print(word in s)", "print(s[:6] == word)", AUTOMATON])
+def test_a_word_that_the_program_builds(folder, test):
+    never = "print(0)" if test == AUTOMATON else "print(False)"
+    folder.files({"brute.py": SPELT + test, "my.py": never})
+    assert "jqzkxm" in stress("my.py", shrink_for=0.01, **WORD)["failure"]["input"]
+
+
+def test_a_tuple_of_small_fields(folder):
+    right = "print(tuple(map(int, input().split())) in {(17, 4, 23, 9, 12)})"
+    folder.files({"brute.py": right, "my.py": "print(False)"})
+    result = stress("my.py", input="a b c d e", constraints="1 <= a, b, c, d, e <= 30")
+    assert result["failure"]["input"] == "17 4 23 9 12\n"
+
+
+@needs("javac")
+@pytest.mark.slow
+def test_letters_and_words_in_java_with_its_work_in_a_thread(folder):
+    program = """
+    public class Main {
+        public static void main(String[] args) { new Thread(Main::solve).start(); }
+        static void solve() {
+            String s = new java.util.Scanner(System.in).next();
+            String word = new StringBuilder("egd").reverse().toString();
+            boolean is = s.length() > 4L && s.charAt(0) == 'j' && s.charAt(1) == 'u';
+            System.out.println(is && s.substring(2).startsWith(word) ? 1 : 0);
+            System.exit(0);
+        }
+    }
+    """
+    folder.files({"brute.py": "print(0)", "Main.java": program})
+    assert stress("Main.java", shrink_for=0.01, **WORD)["failure"]["input"].startswith("judge")
+
+
 def test_a_pass_names_the_lines_that_were_not_reached(folder):
     folder.write("brute.py", "input()\nprint(sum(map(int, input().split())))")
     folder.write(

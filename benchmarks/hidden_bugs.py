@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from harness import judge, workshop, write
 
-BUDGET = ["-n", 10_000, "--for", "15s", "-j", 1, "--shrink-for", "1ms", "--no-diagnose"]
+BUDGET = ["-n", 5000, "-j", 1, "--shrink-for", "1ms", "--no-diagnose"]
+SLOW_BUDGET = ["--for", "15s"]  # where there is a brute force
 
 
 class Bug(NamedTuple):
@@ -179,7 +180,7 @@ FRESH = [
 
 
 def search(bug, seed):
-    """After how many tests it is found, or None."""
+    """After how many tests it is found, or missed."""
     shutil.rmtree("failures", ignore_errors=True)
     wrong, right = f"wrong/Main.{bug.suffix}", f"right/Main.{'py' if bug.brute else bug.suffix}"
     assert bug.edit[0] in bug.right, bug.name
@@ -188,10 +189,12 @@ def search(bug, seed):
     write("make.py", bug.generator)
     described = ["--input", bug.input, "--constraints", bug.constraints]
     inputs = ["--generator", "make.py"] if bug.generator else described
+    more = SLOW_BUDGET if bug.brute else []
     result = judge(
-        "stress", wrong, "--brute", right, *inputs, "--seed", seed, *BUDGET, ok=(0, 1, 3, 4)
+        "stress", wrong, "--brute", right, *inputs, "--seed", seed, *BUDGET, *more, ok=(0, 1, 3, 4)
     )
-    return result["tests_run"] if (result["failure"] or {}).get("verdict") == "WA" else None
+    is_found = (result["failure"] or {}).get("verdict") == "WA"
+    return result["tests_run"] if is_found else f"missed({result['tests_run']})"
 
 
 if __name__ == "__main__":
@@ -200,5 +203,5 @@ if __name__ == "__main__":
         for title, bugs in (("tuned", TUNED), ("fresh", FRESH)):
             for bug in bugs:
                 if not words or any(word in f"{title} {bug.name}" for word in words):
-                    found = [search(bug, seed) or "missed" for seed in range(1, seeds + 1)]
+                    found = [search(bug, seed) for seed in range(1, seeds + 1)]
                     print(f"{title} {bug.name}:", *found, flush=True)

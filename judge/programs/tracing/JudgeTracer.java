@@ -9,8 +9,8 @@ import java.util.*;
  * ends. engine/feedback.py documents the trace.
  */
 public final class JudgeTracer {
-    private static final int WATCHED = 200, PAIRS_A_SITE = 24, PAIRS_A_VALUE = 3, LONGEST = 200;
-    private static final int MOST_SITES = 1000, MOST_PAIRS = 200;
+    private static final int WATCHED = 200, PAIRS_A_SITE = 24, LONGEST = 200;
+    private static final int MOST_SITES = 1000, MOST_PAIRS = 300;
     private static final int FIRST_DISTANCE = 32, FIRST_LETTER = 160;
 
     private static final int[] counts = new int[MOST_SITES];
@@ -82,22 +82,23 @@ public final class JudgeTracer {
         return true;
     }
 
+    /** The first few, and then those with a new right side, which is most often what is sought. */
     private static void pair(int site, long a, long b) {
-        if (a == b || pairCounts[site] == PAIRS_A_SITE) return;
-        if (pairs[site] == null) pairs[site] = new long[2 * PAIRS_A_SITE];
+        if (a == b || pairCounts[site] == 2 * PAIRS_A_SITE) return;
+        if (pairs[site] == null) pairs[site] = new long[4 * PAIRS_A_SITE];
         long[] own = pairs[site];
-        int alike = 0, count = pairCounts[site];
-        for (int i = 0; i < count; i++) if (own[2 * i + 1] == b) alike++;
-        if (alike >= PAIRS_A_VALUE) return;
+        int count = pairCounts[site];
+        for (int i = 0; i < count; i++)
+            if (own[2 * i + 1] == b && (own[2 * i] == a || count >= PAIRS_A_SITE)) return;
         own[2 * count] = a;
         own[2 * count + 1] = b;
         pairCounts[site]++;
     }
 
     private static void write() {
-        ByteBuffer out = ByteBuffer.allocate(1 << 15).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer out = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
         long events = 0;
-        int room = out.capacity() - 24 * MOST_PAIRS - 64, written = 0;
+        int room = (1 << 15) - 24 * MOST_PAIRS - 64, written = 0;
         for (int site = 0; site < MOST_SITES; site++) {
             int count = counts[site], bits = 32 - Integer.numberOfLeadingZeros(count);
             if (count == 0) continue;

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _WATCHED, _SEARCHES = 100, 4  # of one comparison's first executions
-_VALUES_A_SITE, _PAIRS_A_VALUE = 12, 3
+_PAIRS_A_SITE = 24
 _LONGEST, _FEW = 32, 12  # items of a sequence that is compared, and of a container that is searched
 _MOST_FEATURES, _MOST_PAIRS = 3000, 300
 _FIRST_DISTANCE, _FIRST_LETTER, _SITES_A_LINE, _HUGE = 32, 160, 16, 1 << 62
@@ -31,7 +31,7 @@ _counts: list[int] = []
 _held: list[Any] = [None]
 _nearest: dict[tuple[int, bool], int] = {}
 _letters: set[tuple[int, int]] = set()
-_pairs: dict[int, dict[int, list[int]]] = {}  # by comparison, then by right side
+_pairs: dict[int, dict[tuple[int, int], None]] = {}  # by comparison, in order
 _real_exit = os._exit
 
 
@@ -106,12 +106,12 @@ def _is_nearer(number: int, above: bool, distance: int) -> bool:
 
 
 def _pair(number: int, a: int, b: int) -> None:
-    """A few for each right side, so that one which is seldom reached is not crowded out."""
+    """The first few, and then those with a new right side, which is most often what is sought."""
     own = _pairs.setdefault(number, {})
-    if a != b and (b in own or len(own) < _VALUES_A_SITE) and abs(a) < _HUGE > abs(b):
-        lefts = own.setdefault(b, [])
-        if len(lefts) < _PAIRS_A_VALUE and a not in lefts:
-            lefts.append(a)
+    if a == b or len(own) >= 2 * _PAIRS_A_SITE or not abs(a) < _HUGE > abs(b):
+        return
+    if len(own) < _PAIRS_A_SITE or all(b != right for _, right in own):
+        own[a, b] = None
 
 
 class _Instrumenter(ast.NodeTransformer):
@@ -192,13 +192,7 @@ def _write_trace() -> None:
         for (number, above), distance in _nearest.items()
     )
     features += ((_sites[number] << 8) + _FIRST_LETTER + letter for number, letter in _letters)
-    pairs = [
-        word
-        for number, own in _pairs.items()
-        for b, lefts in own.items()
-        for a in lefts
-        for word in (_sites[number], a, b)
-    ]
+    pairs = [word for at, own in _pairs.items() for pair in own for word in (_sites[at], *pair)]
     features, pairs = features[:_MOST_FEATURES], pairs[: 3 * _MOST_PAIRS]
     words = [*features, *pairs, len(features), len(pairs) // 3, sum(_counts)]
     os.write(2, struct.pack(f"{len(words)}q8s", *words, b"trace"))

@@ -47,7 +47,7 @@ def recorded(desk, source, order, python=sys.executable, replay=None):
     script = desk.write("gen.py", HEAD + source)
     hooked = [ROOT / "judge/process/script.py", script, ROOT / "judge/inputs/draws/hook.py", order]
     words = [python, "-Wignore", *(hooked if order else [script]), "1"]
-    request = marshal.dumps(replay, tape.FORMAT)
+    request = marshal.dumps((replay, None, 0), tape.FORMAT)
     done = subprocess.run(words, cwd=desk.path, input=request, capture_output=True, timeout=120)
     assert done.returncode == 0, done.stderr
     return split_record(done.stdout)

@@ -81,7 +81,7 @@ print(at // 6)"""
 def test_a_word_that_the_program_builds(folder, test):
     never = "print(0)" if test == AUTOMATON else "print(False)"
     folder.files({"brute.py": SPELT + test, "my.py": never})
-    assert "jqzkxm" in stress("my.py", shrink_for=0.01, **WORD)["failure"]["input"]
+    assert "jqzkxm" in stress("my.py", **WORD)["failure"]["input"]
 
 
 def test_a_tuple_of_small_fields(folder):
@@ -107,7 +107,7 @@ def test_letters_and_words_in_java_with_its_work_in_a_thread(folder):
     }
     """
     folder.files({"brute.py": "print(0)", "Main.java": program})
-    assert stress("Main.java", shrink_for=0.01, **WORD)["failure"]["input"].startswith("judge")
+    assert stress("Main.java", **WORD)["failure"]["input"].startswith("judge")
 
 
 def test_a_pass_names_the_lines_that_were_not_reached(folder):

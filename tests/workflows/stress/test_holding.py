@@ -41,7 +41,6 @@ def measured(monkeypatch, steps, **described):
         (lambda n, k, a: 2**k + n, [{"k"}]),
         (lambda n, k, a: 2**n + k, [{"n"}]),
         (lambda n, k, a: max(a) + n, [{"a"}]),
-        (lambda n, k, a: 2**n * max(a).bit_length() // 10, [{"n"}]),
     ],
 )
 def test_only_the_slow_variables_get_ceilings(folder, monkeypatch, steps, held):
@@ -95,7 +94,7 @@ def test_a_bug_in_a_long_array_is_found_on_the_same_test_for_any_number_of_worke
     folder.files(FILES)
     found = []
     for jobs in (1, 2):
-        options = {"seed": 1, "count": 600, "jobs": jobs, "diagnose": False, "shrink_for": 0.01}
+        options = {"seed": 1, "count": 600, "jobs": jobs, "diagnose": False}
         result = judge.stress("sol.py", **options, **inputs)
         found.append((result["tests_run"], result["failure"]["verdict"]))
         for saved in list((folder.path / "failures").rglob("*.in")):

@@ -50,7 +50,7 @@ def test_a_rare_answer_is_grown_to_a_bug_alike_for_any_number_of_workers(folder)
     folder.files({"brute.py": right, "sol.py": right.replace("n // 99", "min(1, n // 9)")})
     found = []
     for jobs in (1, 2):
-        options = {"seed": 1, "count": 8000, "jobs": jobs, "diagnose": False, "shrink_for": 0.01}
+        options = {"seed": 1, "count": 8000, "jobs": jobs, "diagnose": False}
         result = judge.stress("sol.py", **options, **CASES)
         found.append((result["tests_run"], result["failure"]["verdict"], result["answer_spread"]))
         next((folder.path / "failures").rglob("*.in")).unlink()

@@ -16,9 +16,9 @@ VALIDATOR = "def validate(input):\n    input.row(input.row(1, 1, 50)[0], 1, 10**
 
 
 @mock.patch.object(confirm, "_CONFIRMATIONS", 1)  # nothing here is flaky
-def stress(*words, count=8, shrink=0, given=None, **options):
+def stress(*words, count=8, shrink=0, given=None, jobs=1, **options):
     options, budget = Options(seed=1, **options), search.Budget(None, count, shrink)
-    with open_context(1) as context:
+    with open_context(jobs) as context:
         found = target.resolve(context, words or ["sol.py"], options, helpers=True)
         if given:
             result = search.shrink(context, found, options, budget, given)

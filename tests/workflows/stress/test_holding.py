@@ -1,10 +1,11 @@
 """Only what makes the reference slow is held down."""
 
 import math
+from pathlib import Path
 
 import pytest
+from workflows.stress.folder import stress
 
-import judge
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import reference
 from judge.engine.jury.generator import generate
@@ -89,13 +90,12 @@ FILES = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("inputs", [STEPS, {"generator": "make.py"}])
+@pytest.mark.parametrize("inputs", [STEPS, {"generator": Path("make.py")}])
 def test_a_bug_in_a_long_array_is_found_on_the_same_test_for_any_number_of_workers(folder, inputs):
     folder.files(FILES)
     found = []
     for jobs in (1, 2):
-        options = {"seed": 1, "count": 600, "jobs": jobs, "diagnose": False}
-        result = judge.stress("sol.py", **options, **inputs)
+        result = stress(count=600, jobs=jobs, **inputs)
         found.append((result["tests_run"], result["failure"]["verdict"]))
         for saved in list((folder.path / "failures").rglob("*.in")):
             saved.unlink()

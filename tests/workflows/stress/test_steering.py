@@ -1,8 +1,8 @@
 """When nearly all answers are the same, the search seeks the others."""
 
 import pytest
+from workflows.stress.folder import stress
 
-import judge
 from judge.workflows.stress.answers import LONG, Spread, by_case
 
 
@@ -50,8 +50,7 @@ def test_a_rare_answer_is_grown_to_a_bug_alike_for_any_number_of_workers(folder)
     folder.files({"brute.py": right, "sol.py": right.replace("n // 99", "min(1, n // 9)")})
     found = []
     for jobs in (1, 2):
-        options = {"seed": 1, "count": 8000, "jobs": jobs, "diagnose": False}
-        result = judge.stress("sol.py", **options, **CASES)
+        result = stress(count=8000, jobs=jobs, **CASES)
         found.append((result["tests_run"], result["failure"]["verdict"], result["answer_spread"]))
         next((folder.path / "failures").rglob("*.in")).unlink()
     assert found[0][:2] == found[1][:2]

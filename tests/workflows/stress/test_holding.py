@@ -90,7 +90,7 @@ FILES = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("inputs", [STEPS, {"generator": Path("make.py")}])
+@pytest.mark.parametrize("inputs", [STEPS, STEPS | {"generator": Path("make.py")}])
 def test_a_bug_in_a_long_array_is_found_on_the_same_test_for_any_number_of_workers(folder, inputs):
     folder.files(FILES)
     found = []

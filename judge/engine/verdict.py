@@ -15,6 +15,7 @@ from judge.model.results import TestResult, Usage
 from judge.model.text import printable
 from judge.model.units import show_size, show_time
 from judge.model.verdict import Verdict
+from judge.programs import lacks
 
 _SIGNALS = {
     "SIGSEGV": "segmentation fault",
@@ -100,8 +101,10 @@ def predicted(cpu: float, memory: int, limits: Limits) -> Verdict:
 
 
 def of_error(name: str, error: CompileError | ProblemError) -> TestResult:
-    verdict = Verdict.CE if isinstance(error, CompileError) else Verdict.JE
-    return TestResult(name, verdict, str(error))
+    if isinstance(error, ProblemError):
+        return TestResult(name, Verdict.JE, str(error))
+    lack = lacks.named_in(str(error))
+    return TestResult(name, Verdict.CE, str(error), doubt=lack and lack.doubt)
 
 
 def of_test(name: str, ruling: Decision | Fault, usages: Sequence[Usage], size: int) -> TestResult:
@@ -121,6 +124,7 @@ def of_test(name: str, ruling: Decision | Fault, usages: Sequence[Usage], size: 
         share=decision.share,
         points=decision.points,
         score=decision.score,
+        queries=decision.queries,
         input_size=size,
         checked=decision.checked,
         stopped=bool(usages[-1].stopped),

@@ -1,18 +1,19 @@
-"""Python files that the judge uses through a function: generate, validate, check or interact."""
+"""Python files that the judge uses through a function: generate, validate, check or interact, and
+solve and valid."""
 
 from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from judge.model import files
 from judge.model.text import unix_text
 from judge.programs.cache import digest
 from judge.programs.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    import ast
+RESERVED = ("input", "output", "answer", "launch", "solution")
+_OF_ONE_CASE = ("solve", "valid", "check", "interact")
 
 
 class Function(NamedTuple):
@@ -23,9 +24,15 @@ class Function(NamedTuple):
     key: str  # changes with the file and its dependencies
     dependencies: tuple[str, ...] = ()  # the modules and data files that it uses
     snapshot: Snapshot | None = None
+    of_one_case: bool = False  # its parameters are named after the input's variables
+    optional: frozenset[str] = frozenset()  # parameters with a default
+    line: int = 0
 
-    def uses(self, position: int) -> bool:
-        return position < len(self.parameters) and self.parameters[position] not in self.unused
+    @property
+    def takes_answer(self) -> bool:
+        """Of a checker or interactor."""
+        name = "answer" if self.of_one_case else "".join(self.parameters[2:3])
+        return name in self.parameters and name not in self.unused
 
 
 def find(path: Path, name: str) -> Function | None:
@@ -36,6 +43,8 @@ def find(path: Path, name: str) -> Function | None:
     if not re.search(rb"^def[ \t]+%b\b" % name.encode(), source, re.M):
         return None
     import ast
+
+    from judge.programs import function_use
 
     try:
         body = ast.parse(source).body
@@ -50,25 +59,28 @@ def find(path: Path, name: str) -> Function | None:
     )
     if not parameters:
         return None
-    for node in body:
-        # Under a main guard, its author may only be trying the function out.
-        tried_out = _is_main_guard(node) and parameters[0] in ("rng", "input")
-        if node not in ours and not tried_out and _mentions(node, name):
-            return None
-    unused = frozenset(word for word in parameters if not _mentions(ours[-1], word))
-    return Function(path, name, parameters, unused, digest(source))
+    function, of_one_case = ours[-1], function_use.is_of_one_case(ours[-1], parameters)
+    if of_one_case and function_use.is_a_helper(function, body):
+        return None
+    if not of_one_case and function_use.is_used(name, parameters[0], body):
+        return None
+    unused = frozenset(word for word in parameters if not function_use.mentions(function, word))
+    defaults = len(arguments.defaults) + len(arguments.kwonlyargs)
+    return Function(
+        path,
+        name,
+        parameters,
+        unused,
+        digest(source),
+        of_one_case=of_one_case,
+        optional=frozenset(parameters[len(parameters) - defaults :]),
+        line=function.lineno,
+    )
 
 
-def _is_main_guard(node: ast.stmt) -> bool:
-    import ast
-
-    return isinstance(node, ast.If) and _mentions(node.test, "__name__")
-
-
-def _mentions(node: ast.AST, name: str) -> bool:
-    import ast
-
-    return any(isinstance(inner, ast.Name) and inner.id == name for inner in ast.walk(node))
+def of_one_case(path: Path) -> dict[str, Function]:
+    found = (find(path, name) for name in _OF_ONE_CASE)
+    return {one.name: one for one in found if one and one.of_one_case}
 
 
 def sibling_modules(path: Path, source: bytes) -> list[Path]:

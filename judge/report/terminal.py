@@ -11,6 +11,7 @@ from judge.model.results import (
     AnswerSpread,
     Excerpt,
     Failure,
+    Queries,
     RunResult,
     SolutionResult,
     StressResult,
@@ -160,6 +161,8 @@ def _remark(solution: SolutionResult) -> str:
         remarks.append(dim("as expected"))
     if solution.skipped_tests and solution.verdict != Verdict.JE:
         remarks.append(dim(f"{solution.skipped_tests} not run"))
+    if queries := Queries.most(test.queries for test in solution.tests):
+        remarks.append(dim(f"at most {queries}"))
     if solution.unchecked:
         remarks.append(doubtful(f"{count(solution.unchecked, 'answer')} not checked"))
     return dim(", ").join(remarks)

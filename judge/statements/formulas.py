@@ -11,7 +11,13 @@ from judge.statements.names import Names, Untranslatable, joined
 _ORDERS = {"<": "increasing", "<=": "sorted", ">": "decreasing", ">=": "reversed"}
 _TOKEN = re.compile(rf"\|[^|]+\||{tex.NAME}|\d+(?:\.\d+)?(?:e\d+)?|\S")
 _SUM = re.compile(r"∑(?:_\{([^{}]*)\})?(?:\^(\([^()]*\)|\w))? ?(.+)")
+_ADDED_RUN = re.compile(
+    r"(?P<bar>\|?)(?P<base>[A-Za-z]+)_\{(?P<first>\d)\}\1"
+    r"(?: ?\+ ?\1\2_\{\d\}\1)* ?\+ ?\.\.\. ?\+? ?"
+    r"\1\2_\{(?P<last>[^{}]+)\}\1"
+)
 _MOST_COPIES = 40
+MOST_DIGITS = 100  # the language has no longer numbers, and shorter ones are valid too
 
 
 def alphabet(letters: str) -> str:
@@ -53,6 +59,8 @@ class Translator:
                 Comparisons([ends[:1], tiers[0], ends[-1:]], ["<=", "<="])
             ):
                 return []
+        if relations == ["="] and (signed := re.fullmatch(r"(?:\\pm|±) ?(\d+)", tiers[1][0])):
+            return self._membership(", ".join(tiers[0]), f"-{signed[1]},{signed[1]}")
         if relations == ["∈"] or (relations == ["="] and len(tiers[1]) > 1 == len(tiers[0])):
             return self._membership(", ".join(tiers[0]), ",".join(tiers[1]))
         is_tuple = relations == ["="] and re.fullmatch(rf"\({tex.NAME}\)", tiers[1][0])
@@ -71,6 +79,10 @@ class Translator:
 
     def about_elements(self, formula: str) -> str:
         """A rule about single elements or neighbours, which the language reads as it stands."""
+        if (
+            not re.search(r"\{[^{}]*i|(?<!\{)\b[ijk]\b", formula) and "{j" in formula
+        ):  # the language's first index is i
+            formula = re.sub(r"(?<=\{)j(?=[-+}])", "i", formula)
         if "_" not in formula or re.search(
             r"[^\w <>=!|{}(),^*/+-]|\w\{", formula.replace("_{", "_")
         ):
@@ -88,8 +100,13 @@ class Translator:
                 return name[0]
             base, sub = name[1], name[2] or ""
             fields = self.names.find(base, "i" if sub else "", self.sentence)
-            if len(fields) != 1 or fields[0].sub or set(fields[0].starts) - {"1"}:
+            if len(fields) != 1 or fields[0].sub:
                 raise Untranslatable
+            if set(starts := fields[0].starts) - {"1"}:  # the language numbers from 1
+                if len(starts) > 1 or re.search(r"\b[ij]\b", sub):
+                    raise Untranslatable
+                sub = sub and tex.shifted(sub, 1 - int(starts[0]))
+            sub = ",".join(sub) if re.fullmatch("[ij]{2}", sub) else sub
             indexes = f"_{{{self._renamed(sub)}}}" if sub else ""
             return self.names.of[fields[0]] + indexes
 
@@ -161,6 +178,13 @@ class Translator:
         return picks
 
     def _written(self, formula: str, picked: dict[str, Field]) -> str:
+        if run := _ADDED_RUN.fullmatch(formula):
+            whole = Comparisons([[run["first"]], ["i"], [run["last"]]], ["<=", "<="])
+            if not self.is_whole_range(whole):
+                raise Untranslatable
+            return self.summed(f"{run['bar']}{run['base']}_{{i}}{run['bar']}", overall=False)
+        if (power := re.fullmatch(r"10\^\(?(\d{3,})\)?", formula)) and int(power[1]) > MOST_DIGITS:
+            return f"10^{MOST_DIGITS}"
         if total := _SUM.fullmatch(formula):
             return self._sigma(*total.groups(""))
         words = []
@@ -219,13 +243,14 @@ class Translator:
         for left, right in pairwise(tiers):
             for pair in product(left, right):
                 subs = {name.partition("_")[2] for name in self._lists(list(pair))}
-                if len({re.sub(r"\W", "", sub)[:1] for sub in subs if sub}) > 1:
+                indexes = (re.findall("[ijk]", sub) or re.findall(r"\w", sub) for sub in subs)
+                if len({index[0] for index in indexes if index}) > 1:
                     raise Untranslatable
                 fields = [tuple(f) for f in self._lists(list(pair)).values()]
                 if len(set(fields)) < len(fields):
                     raise Untranslatable
         operands = [operand for tier in tiers for operand in tier]
-        if not self._meanings(operands) and not re.search("[A-Za-z]{2}", "".join(operands)):
+        if not self._meanings(operands) and not re.search(r"[A-Za-z]{2}|\.\.\.", "".join(operands)):
             raise Untranslatable
         lines = []
         for picked in self._picks(operands):
@@ -286,7 +311,7 @@ class Translator:
         if len(sides[0]) != len(sides[1]):
             raise Untranslatable
         if left.replace(" ", "") != right.replace(" ", "") and all(
-            re.fullmatch(r"\w+'*_\{[a-z]\}", a) and a[:-2] == b[:-2] for a, b in zip(*sides)
+            re.fullmatch(r"\w+'*_\{[i-l]\}", a) and a[:-2] == b[:-2] for a, b in zip(*sides)
         ):
             fields = self.mentioned(left)
             if fields != self.mentioned(right):
@@ -322,5 +347,11 @@ class Translator:
                 raise Untranslatable
             rest = [*tiers[:first], [f"{base}_{{i}}"], *tiers[last + 1 :]]
             order = f"{_ORDERS[relations[at]]}({self.names.of[fields[0]]})"
-            return Comparisons(rest, relations[:first] + relations[last:]), [order]
+            signs, lines = relations[:first] + relations[last:], [order]
+            for end, sign in ((first, first - 1), (last, first)):  # 0 = a_1 < ... < a_n = m
+                if 0 <= sign < len(signs) and signs[sign] == "=":
+                    other = tiers[first - 1 if end == first else last + 1][0]
+                    lines.append(self.about_elements(f"{tiers[end][0]}={other}"))
+                    signs[sign] = f"{relations[at][0]}="
+            return Comparisons(rest, signs), lines
         return chain, []

@@ -16,16 +16,20 @@ from judge.statements.input_format import (
     Repeat,
     uses,
 )
+from judge.statements.names import without_index
 from judge.statements.vocabulary import ADJECTIVES, CASES, FORMULA, LETTERS, NUMBERS, VALUE
 
 _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|next|last|following|final|only|single"
 _VERB = r"(?:contains?|consists? of|has|is (?:given|described|represented)|starts|begins|gives)"
 _MARKER = re.compile(
-    rf"(?:(?P<times>{FORMULA}|(?<=next )\w+|(?<=following )\w+|(?<=each of the )\w+|(?<=first )\w+)"
+    rf"(?:(?P<times>{FORMULA}|(?<=next )\w+|(?<=following )\w+|(?<=each of the )\w+|(?<=first )\w+"
+    r"|(?<=consists of )\w+(?= lines,? (?:each|of|with))|(?<=contains )\w+"
+    r"(?= lines,? (?:each|of|with)))"
     rf" (?:(?:following|next|subsequent|more|other) )?(?:lines\b|rows\b|line(?=,| follow)))"
     rf"|\b(?:{_ORDINAL}|one|\d(?:st|nd|rd|th))(?: and (?:the )?(?:only|last))?(?: input)?"
-    rf" (?:line\b|(?:one|of them)(?= {_VERB}))"
-    rf"|\b(?:input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second|the third) (?={_VERB})",
+    rf" (?:line\b|(?:one|of them|string)(?= {_VERB}))"
+    rf"|\b(?:(?<!lines of the )input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second"
+    rf"|the third) (?={_VERB})",
     re.IGNORECASE,
 )
 _CASE_COUNT = re.compile(rf"(?i)(?:number|amount|count) (?:of )?(?:the |input )?{CASES}|\$ {CASES}")
@@ -77,6 +81,8 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
         if not options:
             waiting = passage.times if not passage.times.isdecimal() else ""
             continue
+        if times == "2" and re.search(r"two (?:\S+ )?(?:strings|words)", passage.text):
+            times, options = "", [_twice(option) for option in options]
         known += [use.field for use in uses(options[0])]
         if times and times != cases:
             repeated: list[InputFormat] = [(Repeat(times, option),) for option in options]
@@ -88,6 +94,13 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
     if not parts:
         raise Unreadable
     return _with_blocks(tuple(parts), known, cases)
+
+
+def _twice(option: InputFormat) -> InputFormat:
+    """Two lines with a string each, as two names, so that a rule can compare them."""
+    fields = [use.field._replace(starts=()) for use in uses(option)]
+    fields = fields if len(fields) > 1 else [fields[0]._replace(sub=sub) for sub in "12"]
+    return tuple(FieldLine((each,)) for each in fields)
 
 
 def _with_blocks(parts: InputFormat, known: list[Field], cases: str) -> InputFormat:
@@ -195,8 +208,13 @@ class _Fields:
             self.unnamed = [shape._replace(base=name, sentence=at) for name in names[:1]]
             self.fields[self.before_gloss : self.before_gloss] = self.unnamed
             self.before_gloss += 1
-        elif not self.fields:
+        elif not self.fields and (spare or not self.stated):
             self.fields = [Field(base, sentence=at) for base in spare]
+        elif not self.fields:  # "four integers"
+            name = next((n for n in "abcdxyz" if n not in taken), "value")
+            size = str(self.stated) if self.stated > 1 else ""
+            self.fields = self.unnamed = [Field(name, size=size, sentence=at)]
+            self.before_gloss = self.stated = 1
 
     def _counted(self, piece: re.Match[str]) -> None:
         count = _amount(re.sub(r"(?<=\d)[, ](?=\d{3})", "", piece["count"]))
@@ -226,7 +244,7 @@ class _Fields:
 
     def _formula(self, formula: str, at: int) -> None:
         if re.search(tex.RELATION, formula):
-            for name in re.finditer(tex.NAME, formula):
+            for name in re.finditer(tex.NAME, re.sub(r"\\[A-Za-z]+|min|max", "", formula)):
                 self.bounded.setdefault(name[1], name[2] or "")
             return
         formula = re.sub(r"^\((.*)\)$", r"\1", formula)
@@ -240,11 +258,11 @@ class _Fields:
             self._name(item._replace(sentence=at))
 
     def _name(self, item: Field) -> None:
-        shape = self._shape
-        if re.fullmatch(r"[ijk](?:,?[ijk])?|i[-+]1", item.sub):
+        shape, is_indexed = self._shape, bool(re.fullmatch(r"[ijk](?:,?[ijk])?|i[-+]1", item.sub))
+        if is_indexed:
             item = item._replace(sub="")
-        elif self.repeated and re.fullmatch(r"i,\w|\w,i", item.sub) and not item.size:
-            pass  # r_{i,1} and r_{i,2} are two columns
+        elif self.repeated and not item.size:
+            item = item._replace(sub=without_index(item.sub))  # r_{i,1} and r_{i,2} are columns
         elif self.repeated and item.size:
             item = item._replace(sub="")
         same = [f for f in self.fields if (f.base, f.sub) == (item.base, item.sub)]
@@ -259,7 +277,7 @@ class _Fields:
         if (
             earlier
             and not item.size
-            and (self._closed or not self.repeated or not earlier[-1].starts)
+            and (self._closed or not self.repeated or not (earlier[-1].starts or is_indexed))
         ):
             return
         if item.base in ("i", "j") and not item.sub and not self.stated:

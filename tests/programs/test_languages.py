@@ -18,6 +18,9 @@ SUMS = {
     "1 a.kt": ("kotlinc", 'fun main(args: Array<String>) { println(readLine()!!.split(" ").map { it.toInt() }.sum()) }'),
     "1 a.rs": ("rustc", 'fn main() { let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap(); println!("{}", s.split_whitespace().map(|x| x.parse::<i32>().unwrap()).sum::<i32>()); }'),
     "a_test.go": ("go", 'package main\nimport "fmt"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }'),
+    "a.cs": ("mcs", "using System; using System.Linq;\nclass P { static int Deep(int n) => n == 0 ? 0 : 1 + Deep(n - 1);\nstatic void Main() { Console.WriteLine(new System.Numerics.BigInteger(Console.ReadLine().Split().Sum(int.Parse)) + Deep(1000000) - 1000000); } }"),
+    "a.rb": ("ruby", "def deep(n)\n  n == 0 ? 0 : 1 + deep(n - 1)\nend\nputs gets.split.sum(&:to_i) + deep(200000) - 200000"),
+    "1 a.hs": ("ghc", "main = getLine >>= print . sum . map (read :: String -> Int) . words"),
     "a.js": ("node", "const deep = n => n && 1 + deep(n - 1);\nconst [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);\nconsole.log(a + b + deep(200000) - 200000);"),
 }  # fmt: skip
 
@@ -145,3 +148,41 @@ def test_with_python_alone(desk):
     result = desk.judge("run", desk.write("a.cpp", "int main() {}"))
     assert result.code == 2
     assert "needs 'g++', which is not installed" in result.err
+
+
+@needs("javac")
+def test_java_in_several_files_and_in_latin_1(desk):
+    main = "import util.*;\npublic class Main { public static void main(String[] x) { int B = 0;\nSystem.out.println(Helper.two() + One.VALUE + B); } }"
+    helper = "// M\xfcller\nclass Helper { static int two() { return %s; } }"
+    desk.files({"sum.java": main, "Helper.java": (helper % 2).encode("latin-1")})
+    desk.write("util/One.java", "package util;\npublic class One { public static int VALUE = 1; }")
+    desk.write("B.java", "class B { public static void main(String[] x) { unfinished } }")
+    assert outcome("sum.java", time_limit=10)["verdict"] == "AC"
+    desk.write("Helper.java", helper % "")
+    assert "Helper.java:2:" in outcome("sum.java")["message"].split()
+
+
+@needs("gcc")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux links statically")
+def test_a_broken_fast_linker_leaves_the_program_static(desk, monkeypatch):
+    for name in ("ld.gold", "ld.lld"):
+        desk.write(f"bin/{name}", "#!/bin/sh\nexit 1").chmod(0o755)
+    monkeypatch.setenv("PATH", str(desk.path / "bin"), prepend=os.pathsep)
+    desk.write("problems.yaml", "languages:\n  c: {flags: -Bbin}\n")
+    headers = "#include <stdio.h>\n#include <sys/auxv.h>\n"
+    desk.write("a.c", headers + 'int main() { puts(getauxval(AT_BASE) ? "dynamic" : "3"); }')
+    assert outcome("a.c")["verdict"] == "AC"
+
+
+CRASHES = {
+    "a.cs": ("mcs", "class P { static void Main(string[] x) {\nSystem.Console.WriteLine(x[5]);\n} }", "IndexOutOfRangeException at a.cs:2"),
+    "a.rb": ("ruby", "def f(n)\n  1 / n\nend\nf(0)", "ZeroDivisionError at a.rb:2: divided by 0"),
+    "a.hs": ("ghc", 'main :: IO ()\nmain = error "no way"', "exception at a.hs:2: no way"),
+    "b.hs": ("ghc", 'main = getLine >>= f\nf "" = print 1', "exception at b.hs:2: Non-exhaustive patterns in function f"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=needs(CRASHES[n][0])) for n in CRASHES])
+def test_a_crash_names_its_line(desk, name):
+    _, text, diagnosis = CRASHES[name]
+    assert diagnosis in desk.judge("run", desk.write(name, text), "-t", "10s").out

@@ -32,14 +32,12 @@ def command(words: tuple[str, ...], **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.model.outcome import Conclusion
     from judge.report import table
-    from judge.workflows.problem import target
     from judge.workflows.table.tabulate import tabulate
 
     with invocation(given) as current:
         context, settings = current.context, current.options
-        found = target.resolve(context, words, settings, helpers=True)
         result = tabulate(
-            context, found, settings, given["count"], given["seconds"], given["subtask"]
+            context, words, settings, given["count"], given["seconds"], given["subtask"]
         )
         current.conclude(Conclusion.sure(True), interrupted=result.interrupted)
         current.show(table.lines(result))

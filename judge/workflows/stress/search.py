@@ -99,7 +99,7 @@ class _Stress:
             functions.find(c.path, "check") if isinstance(c, Source) else None
             for c in problem.checkers
         ]
-        alone = all(c and not c.uses(2) for c in checkers) and (checkers or problem.interactor)
+        alone = all(c and not c.takes_answer for c in checkers) and (checkers or problem.interactor)
         roles = EVERYTHING - {"reference"} if alone else EVERYTHING
         # A pass needs this build, and a failure is explained by it.
         usual = solution_request(problem, self.given, self.options.sanitize)
@@ -273,7 +273,12 @@ class _Stress:
         # A smaller input would not have had the second look that raised these.
         is_as_it_is = doubt is not None and doubt.kind in ("limit", "toolchain")
         seconds = 0 if is_as_it_is else self.budget.shrink_seconds
-        failure = self.shrunk(self.built, self.solution, found, seconds, unedited, origin)
+        try:
+            failure = self.shrunk(self.built, self.solution, found, seconds, unedited, origin)
+        except ProblemError:  # on an input that may not be valid, the reference may do anything
+            if not (self.in_hand and self.in_hand.doubt):
+                raise
+            return self.in_hand
         return self.saved(failure._replace(generated=not origin))
 
     def shrunk(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +16,11 @@ from judge.engine.problem_programs import spec
 from judge.engine.referee.live import LiveRuns
 from judge.inputs.draws.request import Request
 from judge.model.errors import CompileError, ConfigError, MissingToolchain
-from judge.model.problem import Problem, Test
+from judge.model.problem import Test
 from judge.model.verdict import TIMEOUTS, Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
-from judge.workflows.problem import file_names
+from judge.workflows.problem import case_functions
 from judge.workflows.problem import target as targets
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.prepare import prepare
@@ -50,16 +51,17 @@ class Table(NamedTuple):
 
 def tabulate(
     context: Context,
-    target: targets.Target,
+    words: Sequence[str],
     options: Options,
     count: int | None = None,
     seconds: float | None = None,
     subtask: str | None = None,
 ) -> Table:
-    given = target.only_solution("table")
-    problem = _with_programs(context, target.problem._replace(plan=()), given.source.path)
-    if problem.filter == "reference" and not problem.reference:
-        problem = problem._replace(reference=given.source)
+    name = _BRUTE.sub("", Path(words[-1]).stem)  # a.md and a_gen.py are a_brute.py's too
+    target = targets.resolve(context, words, options, helpers=True, name=name)
+    problem, given = target.problem._replace(plan=()), target.only_solution("table")
+    if not problem.reference:  # so its assertions, or its `valid`, can be the filter
+        problem = case_functions.in_their_roles(context, problem._replace(reference=given.source))
     if not problem.is_batch:
         raise ConfigError(f"{problem.name} is not one input and one output, so it has no table")
     targets.require_generator(problem)
@@ -99,14 +101,6 @@ def tabulate(
     except KeyboardInterrupt:
         interrupted = True
     return Table(problem.name, given.name, tuple(rows), names, stopped, interrupted)
-
-
-def _with_programs(context: Context, problem: Problem, solution: Path) -> Problem:
-    """The generator of a_brute.py is a_gen.py."""
-    if problem.generator or problem.description or not _BRUTE.search(solution.stem):
-        return problem
-    named = problem._replace(name=_BRUTE.sub("", solution.stem))
-    return file_names.with_programs_beside(context, named, solution, True, False)
 
 
 def _is_pair(built: BuiltProblem, request: Request) -> bool:

@@ -1,12 +1,16 @@
 import json
 import shlex
+import textwrap
 
 import pytest
 from support import PATIENT
 
 import judge
 from judge.formats import companion
+from judge.formats.yaml.workspace import Workspace
 from judge.model import caps
+from judge.programs.cache import Cache
+from judge.statements.reading import read_statement
 
 STATEMENT = """\
 # A. Largest
@@ -34,6 +38,7 @@ Print the largest, with an error of at most $10^{-4}$. If there are several answ
 5
 ```
 """
+UNBOUNDED = STATEMENT.replace("($-9 \\le a_i \\le 9$)", "")
 UNREAD = "It is guaranteed that the wind is calm."
 
 
@@ -74,6 +79,28 @@ def test_an_entry_keeps_what_was_not_understood(folder):
     assert folder.judge("run", "big", "a.py", "--brute", "brute.py").code == 4
 
 
+def test_an_entry_keeps_every_caveat(folder):
+    said = "The total weight does not exceed $9000$. $n \\oplus 2 > 0$.\n\n## Output"
+    text = STATEMENT.replace("## Output", said).replace("$1 \\le n", "$n")
+    folder.write(
+        "a.md", text.replace("print any.", "print any. If there is none, print -1.").encode()
+    )
+    caveats = read_statement((folder.path / "a.md").read_text()).caveats
+    assert caveats.no_answer and caveats.guesses[0].keeps and any(c.names for c in caveats.unread)
+    assert folder.judge("new", "a", "--statement", "a.md").code == 0
+    stored = Workspace(folder.path / "problems.yaml").problem("a", Cache(folder.path / "cache"))
+    assert stored.stated_caveats == caveats
+
+
+def test_a_missing_bound_is_assumed_and_shown(folder):
+    folder.write("a.md", UNBOUNDED.encode())
+    made = folder.judge("gen", "--statement", "a.md")
+    assert made.code == 0 and "assumed: 1 <= a <= 5, as in the samples" in made.err
+    assert "read as: n; a[n] | 1 <= n <= 9; 1 <= a <= 5" in made.err
+    given = folder.judge("gen", "--statement", "a.md", "--constraints", "a = 70; n = 1")
+    assert given.out == "1\n70\n"
+
+
 def test_samples_are_judged_before_there_is_a_brute_force(folder):
     folder.judge("new", "a", "--statement", "a.md")
     result = folder.judge("run", "a.py", "--json")
@@ -91,7 +118,7 @@ def test_constraints_add_to_the_statement(folder, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (STATEMENT.replace("($-9 \\le a_i \\le 9$)", ""), "a has no bounds"),
+        (UNBOUNDED.partition("```")[0], "a has no bounds"),
         ("x" * (caps.STATEMENT_BYTES + 1), "a.md is over the limit of 1"),
         ("x " * caps.STATEMENT_TEXT, "a.md: its text is over the limit"),
         ("n is 1.\n" * 1501, "over the limit of 1,500 paragraphs"),
@@ -114,3 +141,33 @@ def test_atcoders_notation_as_the_input(desk):
 def test_a_problem_with_only_samples_gets_a_draft_without_bounds():
     offer = companion.parse(json.dumps({"name": "A", "tests": [{"input": "3\n5 6 7\n"}]}).encode())
     assert offer.entry("a")[0].endswith("# input: |\n#   n\n#   a[n]\n# constraints: |\n")
+
+
+@pytest.mark.parametrize("name", ["a.md", "A.txt"])
+def test_a_statement_is_found_by_its_name(folder, name):
+    (folder.path / "a.md").rename(folder.path / name)
+    result = folder.judge("run", "a.py", "--json")
+    assert [test["name"] for test in result.solution["tests"]] == ["sample-1"]
+    assert result.json["time_limit_ms"] == 3000 and f"using {name} as the statement" in result.err
+    assert folder.judge("stress", "a.py", "--seed", 1, *PATIENT, "--json").json["failure"]
+    assert folder.judge("try", "a.py", "--json", input=b"1\n99\n").json["valid"] is False
+
+
+@pytest.mark.parametrize("text", ["", "2\n1 5\n", "Notes: use a segment tree."])
+def test_another_file_of_that_name_is_no_statement(desk, text):
+    desk.files({"a.txt": text, "a.py": "print(1)", "1.in": "1", "1.out": "1"})
+    assert desk.judge("run", "a.py").code == 0
+
+
+def test_an_entry_from_the_browser_is_filled_in(folder):
+    sent = {"name": "A. Big", "timeLimit": 1500, "tests": [{"input": "1\n7\n", "output": "7\n"}]}
+    body, _ = companion.parse(json.dumps(sent).encode()).entry("a")
+    entry = textwrap.indent(f"a:\n{textwrap.indent(body, '  ')}", "  ")
+    folder.write("problems.yaml", f"problems:\n{entry}\n  b: {{title: B}}  # mine\n".encode())
+    assert folder.judge("gen", "a").code == 0  # by a.md, which is beside it
+    assert "filled in" in folder.judge("new", "a", "--statement", "a.md").out
+    shown = folder.judge("show", "a", "--json").json
+    assert (shown["title"], shown["time_limit_ms"], len(shown["samples"])) == ("A. Big", 1500, 1)
+    text = (folder.path / "problems.yaml").read_text()
+    assert "a[n]" in shown["input"] and "# mine" in text and "A guess" not in text
+    assert folder.judge("new", "a", "--statement", "a.md").code == 2

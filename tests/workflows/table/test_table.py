@@ -54,6 +54,13 @@ def test_the_brute_force_is_its_own_filter_and_finds_its_generator(desk):
     assert cases(desk, "a_brute.py", "--filter", "reference", "-n", 3) == ["1", "3", "5"]
 
 
+def test_functions_of_one_case_with_a_statement_beside_them(desk):
+    desk.write("a_brute.py", "def solve(n):\n    return n * n\ndef valid(n):\n    return n % 2")
+    desk.write("a.md", "## Input\nThe only line has an integer $n$ ($1 \\le n \\le 1000$).\n")
+    rows = table(desk, "a_brute.py", "-n", 3, "--json").json["rows"]
+    assert [row["output"] for row in rows] == ["1\n", "9\n", "25\n"]
+
+
 def test_a_generator_that_draws_nothing_gives_the_smallest_of_its_inputs(desk):
     desk.files({"a.py": ECHO, "gen.py": "import sys\nprint(int(sys.argv[1]) % 20)"})
     assert cases(desk, "a.py", "-n", 3) == ["0", "1", "2"]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from judge.model.text import printable
 from judge.report.screen import badge, columns, dim, table, width
-from judge.workflows.table.tabulate import Row, Table
+from judge.workflows.table.tabulate import Row, Tabulation
 
 _LONGEST = 200  # characters of an output
 
 
-def lines(result: Table) -> Iterator[str]:
+def lines(result: Tabulation) -> Iterator[str]:
     yield from _grid(result) or _list(result)
     if result.stopped:
         advice = "; --for gives more" if result.stopped == "the time ran out" else ""
@@ -26,7 +26,7 @@ def _failure(row: Row) -> str:
     return f"{badge(row.verdict)}: {_one_line(row.message.encode())}"
 
 
-def _list(result: Table) -> list[str]:
+def _list(result: Tabulation) -> list[str]:
     names = (
         result.names if all(len(r.case.split()) == len(result.names) for r in result.rows) else ()
     )
@@ -37,7 +37,7 @@ def _list(result: Table) -> list[str]:
     return table(rows, right=range(len(names)))
 
 
-def _grid(result: Table) -> list[str]:
+def _grid(result: Tabulation) -> list[str]:
     """Nothing unless each input is two integers, and the outputs fit the screen."""
     cells = {}
     for row in result.rows:
@@ -58,7 +58,7 @@ def _grid(result: Table) -> list[str]:
     return grid + [f"{_one_line(row.case)}: {_failure(row)}" for row in failures.values()]
 
 
-def fields(result: Table) -> dict[str, object]:
+def fields(result: Tabulation) -> dict[str, object]:
     def text(data: bytes) -> str:
         return data.decode("utf-8", "backslashreplace")
 

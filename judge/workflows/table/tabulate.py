@@ -40,7 +40,7 @@ class Row(NamedTuple):
     message: str
 
 
-class Table(NamedTuple):
+class Tabulation(NamedTuple):
     problem: str
     solution: str
     rows: tuple[Row, ...]
@@ -56,7 +56,7 @@ def tabulate(
     count: int | None = None,
     seconds: float | None = None,
     subtask: str | None = None,
-) -> Table:
+) -> Tabulation:
     name = _BRUTE.sub("", Path(words[-1]).stem)  # a.md and a_gen.py are a_brute.py's too
     target = targets.resolve(context, words, options, helpers=True, name=name)
     problem, given = target.problem._replace(plan=()), target.only_solution("table")
@@ -100,7 +100,7 @@ def tabulate(
                     break
     except KeyboardInterrupt:
         interrupted = True
-    return Table(problem.name, given.name, tuple(rows), names, stopped, interrupted)
+    return Tabulation(problem.name, given.name, tuple(rows), names, stopped, interrupted)
 
 
 def _is_pair(built: BuiltProblem, request: Request) -> bool:

@@ -298,6 +298,21 @@ class FilterCounts(NamedTuple):
         return FilterCounts(*map(sum, zip(self, other)))
 
 
+class Held(NamedTuple):
+    """A variable that a search held down, as it makes the reference slow."""
+
+    name: str
+    most: int
+
+
+class AnswerSpread(NamedTuple):
+    """The reference's answers to the different inputs of a search, a case at a time."""
+
+    total: int = 0
+    commonest: tuple[tuple[str, int], ...] = ()
+    is_skewed: bool = False  # nearly all those of the random tests were the same few
+
+
 class StressResult(NamedTuple):
     problem: str
     solution: str
@@ -318,6 +333,8 @@ class StressResult(NamedTuple):
     interrupted: bool = False
     exhaustive: bool = False  # every valid input was tried
     unreached: tuple[int, ...] | None = None  # the solution's lines, if it was traced
+    held: tuple[Held, ...] = ()
+    answers: AnswerSpread = AnswerSpread()
     unread: tuple[str, ...] = ()  # as in `RunResult`
     doubts: tuple[Doubt, ...] = ()  # apart from the failure's
 

@@ -23,6 +23,7 @@ from judge.programs.tracing import source as sources
 from judge.workflows.problem.instrumented import InstrumentedBuilds, traced_request
 from judge.workflows.stress import exhaustion, exploration
 from judge.workflows.stress.exploration import Assignment, Findings, KeptInput, Traced
+from judge.workflows.stress.holding import Holding
 
 Step = tuple[Callable[..., Any], tuple[Any, ...]]  # a job, and its arguments after the setting
 
@@ -59,6 +60,7 @@ class Guide:
         self.reference = reference if isinstance(reference, Executable) else None
         self.plain = request(0)._replace(small_draws=False)
         self.traced = Traced()
+        self.holding: Holding | None = None
         self.reached_when_large: set[int] | None = None  # see unreached.py
         self.begin()
 
@@ -95,7 +97,7 @@ class Guide:
                 self.features |= entry.features
                 self._found += 1
                 if len(self.entries) < _MOST_ENTRIES:
-                    self.entries.append(entry)
+                    self.entries.append(entry._replace(leads=()))
                     self._unvisited.append(entry)
 
     @property
@@ -129,11 +131,7 @@ class Guide:
         return self.built.takes_size and self.built.is_plain
 
     def traceable(self, code: Executable | None) -> Executable | None:
-        if not code or not self._can_trace:
-            return None
-        if code.runtime == "python":
-            return code
-        return self.builds.result(traced_request(code), code, self.built)
+        return self.builds.traced(code, self.built) if code and self._can_trace else None
 
     def _assignments(self, random_tests: int) -> list[Assignment]:
         source, first = self._source, []
@@ -142,10 +140,13 @@ class Guide:
             self._hints, first = self._read_hints(), self._first_requests()
         elif not self.entries:
             first = self._first_requests()
+        self._unvisited.sort(key=lambda entry: bool(entry.leads))
         fruitful = self._found >= self._tried / 25
         spare = _TESTS_A_SPARE_JOB if any(self.traced) else _TESTS_AN_UNTRACED_JOB
         spare *= max(1, self.random_tests // _STEADY_TESTS)
         self._credit += random_tests / (_TESTS_A_JOB if fruitful else spare)
+        if self._unvisited and self._unvisited[-1].leads:
+            self._credit = max(self._credit, 1)
         count, self._credit = int(self._credit), self._credit % 1
         if count:
             self._found = self._tried = 0
@@ -154,9 +155,14 @@ class Guide:
             parents = [self._unvisited.pop() for _ in self._unvisited[: _PARENTS // 2]]
             parents += source.sample(self.entries, min(len(self.entries), _PARENTS - len(parents)))
             drawn = (self.request(source.randrange(1 << 30)) for _ in range(_FRESH))
-            fresh = [*first[number::count], *(one for one in drawn if (one.size or 999) <= 100)]
+            fresh = [one for one in drawn if (one.size or 999) <= 100]
+            if self.holding:
+                fresh = [self.holding.one(one, source) for one in fresh]
+            fresh = [*first[number::count], *fresh]
             request = self.plain._replace(seed=source.randrange(1, 1 << 31))
-            assignments.append(Assignment(request, fresh, parents, known, self.traced, self._hints))
+            assignments.append(
+                Assignment(request, fresh, parents, known, self.traced, self._hints, self.holding)
+            )
         return assignments
 
     def _read_hints(self) -> Hints:

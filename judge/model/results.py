@@ -335,6 +335,7 @@ class StressResult(NamedTuple):
     unreached: tuple[int, ...] | None = None  # the solution's lines, if it was traced
     held: tuple[Held, ...] = ()
     answers: AnswerSpread = AnswerSpread()
+    queries: Queries | None = None  # the most that a test used
     unread: tuple[str, ...] = ()  # as in `RunResult`
     doubts: tuple[Doubt, ...] = ()  # apart from the failure's
 

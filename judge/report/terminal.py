@@ -221,6 +221,8 @@ def stress_lines(result: StressResult, reproduce: Reproduce, given: str | None) 
         sizes = f"{show_size(result.smallest)} to {show_size(result.largest)}"
         yield f"  {count(result.tests_run, 'test')} in all, of {sizes} ({effort})"
         yield f"  slowest {show_time(result.cpu)}, peak memory {show_size(result.memory)}"
+    if result.queries:
+        yield f"  at most {result.queries}"
     if result.answers.is_skewed:
         yield f"  answers: {printable(spread(result.answers))}"
     if result.unreached:

@@ -19,7 +19,7 @@ from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import Request
 from judge.inputs.shrink.choices import weight
 from judge.model.errors import ProblemError
-from judge.model.results import Fallback, FilterCounts, TestResult
+from judge.model.results import Fallback, FilterCounts, Queries, TestResult
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.stress.answers import Answers, by_case
@@ -55,6 +55,7 @@ class TestSummary(NamedTuple):
     size: int | None = None  # as in its request
     seed: int = 0
     answers: Answers = ()
+    queries: Queries | None = None
 
 
 class BatchResult(NamedTuple):
@@ -238,7 +239,7 @@ class BatchJudge:
             if self.built.sure_only and failed.is_doubtful:
                 failed, checked = None, False
         answers = by_case(text, answer, self._has_cases)
-        self._note(request, run, checked, answers, result.cpu, result.memory)
+        self._note(request, run, checked, answers, result.cpu, result.memory, result.queries)
         if run.gave_up_after:
             self.allowance = self.allowance.after(run)
         if self._passed and not failed and (checked or not request.unheld):
@@ -257,12 +258,10 @@ class BatchJudge:
         answers: Answers,
         cpu: float,
         memory: int,
+        queries: Queries | None = None,
     ) -> None:
-        self.tests.append(
-            TestSummary(
-                run, checked, cpu, memory, request.small_draws, request.size, request.seed, answers
-            )
-        )
+        drawn = request.small_draws, request.size, request.seed
+        self.tests.append(TestSummary(run, checked, cpu, memory, *drawn, answers, queries))
 
     def _is_own(self, request: Request, text: bytes) -> bool:
         """Whether the generator makes the same input when it is left to itself."""

@@ -396,6 +396,8 @@ class _Stress:
         tests_run = sum(one.tests.tally.tests for one in self.passes) or tally.tests
         if failure is None and self.passes and tally.tests:
             gaps.tell(self.context, self.built, self.passes[0].tests)
+            if self.budget.seconds is None and self.budget.tests is None:
+                gaps.doubt_a_slow_search(self.context, self.passes[0].tests)
         first = self.passes[0].tests if self.passes else None
         tried_all = bool(first and first.is_exhaustive)
         return StressResult(
@@ -421,6 +423,7 @@ class _Stress:
             exhaustive=tried_all and not failure and tally.tests != self.budget.tests,
             unreached=self.unreached,
             answers=tally.answers.summary(bool(first and first.steering.common)),
+            queries=tally.queries,
             held=first.holding.summary if first and first.holding else (),
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from judge.model.results import Queries
 from judge.workflows.stress.answers import Spread
 from judge.workflows.stress.batch import TestSummary
 
@@ -36,6 +37,7 @@ class Tally:
         self._plain_inputs: set[int] = set()  # two are enough to show that they vary
         self._checked, self._unchecked = _DistinctCount(), _DistinctCount()
         self.answers = Spread()
+        self.queries: Queries | None = None
 
     @property
     def unchecked(self) -> int:
@@ -63,6 +65,8 @@ class Tally:
         self.largest = max(self.largest, length)
         self.cpu, self.memory = max(self.cpu, test.cpu), max(self.memory, test.memory)
         self.tests += 1
+        if test.queries:
+            self.queries = Queries.most([self.queries, test.queries])
         if test.checked:
             self._checked.add(fingerprint)
             self.answers.add(fingerprint, test.answers)

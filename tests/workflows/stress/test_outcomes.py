@@ -193,6 +193,13 @@ def test_so_few_inputs_are_no_pass(desk):
     assert (result.code, kinds(result), result.json["distinct_checked"]) == (4, ["few_inputs"], 3)
 
 
+@pytest.mark.slow
+def test_a_search_with_time_for_few_tests_is_no_pass(desk):
+    desk.files({"a.py": "print(0)", "a_brute.py": "print(0)", "a_gen.sh": "sleep 2; echo $1"})
+    result = desk.judge("stress", "a.py", "-j", 1)
+    assert result.code == 4 and "there was time for only" in result.text
+
+
 def test_a_failure_is_saved_before_it_is_shrunk(desk):
     desk.write("a.py", f"import time\n{READ}time.sleep(0.2)\nprint(int(a > 500))")
     desk.write("a_brute.py", "print(0)")

@@ -78,16 +78,17 @@ def workspaces(config: Path | None, bundled: bool = True) -> list[Workspace]:
 
 
 def resolve(
-    context: Context, words: Sequence[str], options: Options, helpers: bool = False
+    context: Context, words: Sequence[str], options: Options, helpers: bool = False, name: str = ""
 ) -> Target:
-    """The first word is a problem if it can be. `helpers` looks for brute.* and gen.* files."""
+    """The first word is a problem if it can be. `helpers` looks for brute.* and gen.* files.
+    `name` is for a problem that is made up, in place of the solution's."""
     own = next(iter(workspaces(options.config, bundled=False)), None)
     problem = _problem(context, words[0], own, options) if words else None
     named, inferred = problem is not None, None
     names = words[1:] if named else words
     paths = list(map(existing, names))
     if problem is None:
-        problem = _amended(Problem(paths[0].stem if paths else "input", Path.cwd()), own)
+        problem = _amended(Problem(name or (paths[0].stem if paths else "input"), Path.cwd()), own)
         if paths:
             problem = problem._replace(failures_path=failures.path_for(paths[0], problem.home))
             if options.tests is None and not helpers:

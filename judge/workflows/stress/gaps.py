@@ -69,6 +69,13 @@ def _doubt_few_inputs(context: Context, built: BuiltProblem, tests: RandomTests)
         context.doubt("few_inputs", message, "make the inputs smaller, or the reference faster")
 
 
+def doubt_a_slow_search(context: Context, tests: RandomTests) -> None:
+    """For the default time. One who chose a short search knows how little it shows."""
+    if tests.tally.tests < _FEW_INPUTS and not (tests.is_exhaustive or context.doubts):
+        message = f"there was time for only {count(tests.tally.tests, 'test')}"
+        context.doubt("few_inputs", message, "search for longer, with --for 1m")
+
+
 def tell(context: Context, built: BuiltProblem, tests: RandomTests) -> None:
     tally = tests.tally
     _doubt_few_inputs(context, built, tests)
@@ -78,6 +85,9 @@ def tell(context: Context, built: BuiltProblem, tests: RandomTests) -> None:
     if tally.unchecked and built.reference:
         least = min((size.length for size in tests.reference.allowance.too_slow), default=0)
         inputs = f"from about {least:,} bytes of input" if least else "on some inputs"
+        if tests.holding:
+            bounds = [f"{one.name} = {one.most:,}" for one in tests.holding.summary]
+            inputs = f"beyond about {' or '.join(bounds)}" if bounds else "on some inputs"
         context.warn(
             f"{built.reference} {tests.reference.trouble} {inputs}, so {tally.unchecked:,} of the "
             f"{tally.tests:,} tests were checked only against the limits"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from judge.model.results import Queries
+from judge.workflows.stress.answers import Spread
 from judge.workflows.stress.batch import TestSummary
 
 _EXACT = 1 << 14
@@ -34,6 +36,8 @@ class Tally:
         self.plain = 0  # tests whose draws were left as the generator made them
         self._plain_inputs: set[int] = set()  # two are enough to show that they vary
         self._checked, self._unchecked = _DistinctCount(), _DistinctCount()
+        self.answers = Spread()
+        self.queries: Queries | None = None
 
     @property
     def unchecked(self) -> int:
@@ -61,8 +65,11 @@ class Tally:
         self.largest = max(self.largest, length)
         self.cpu, self.memory = max(self.cpu, test.cpu), max(self.memory, test.memory)
         self.tests += 1
+        if test.queries:
+            self.queries = Queries.most([self.queries, test.queries])
         if test.checked:
             self._checked.add(fingerprint)
+            self.answers.add(fingerprint, test.answers)
             self.largest_checked = max(self.largest_checked, length)
         else:
             self._unchecked.add(fingerprint)

@@ -8,11 +8,11 @@
 
 from __future__ import annotations
 
-import sys
 import contextlib
 import os
 import shutil
 import stat
+import sys
 import tempfile
 import time
 

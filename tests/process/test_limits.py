@@ -136,5 +136,3 @@ def test_endings_are_named_in_words(rogues, use):
         "exit code 3",
         "started more than 256 processes",
     ]
-
-

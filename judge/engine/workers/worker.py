@@ -151,7 +151,9 @@ def _unqueued_time() -> float:
     """A clock that stands still while the main thread waits for a core, where the system tells."""
     if sys.platform == "linux":
         with contextlib.suppress(OSError, IndexError, ValueError):
-            return time.monotonic() - int(Path("/proc/self/schedstat").read_bytes().split()[1]) / 1e9
+            return (
+                time.monotonic() - int(Path("/proc/self/schedstat").read_bytes().split()[1]) / 1e9
+            )
     return time.monotonic()
 
 

@@ -1,12 +1,12 @@
 """`judge run`: solutions against a problem's tests."""
 
-from judge.model import shell
 import contextlib
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.engine import scoring
 from judge.engine.built_problem import BuiltProblem
+from judge.model import shell
 from judge.model.errors import ConfigError, MissingToolchain, ProblemError
 from judge.model.problem import Problem, Test
 from judge.model.results import RunResult, SolutionResult

@@ -3,16 +3,16 @@
 Starting anything there is slow, so each test shows many things.
 """
 
-import tty
-import termios
 import contextlib
 import json
 import os
 import re
 import signal
 import subprocess
+import termios
 import threading
 import time
+import tty
 from pathlib import Path
 
 import psutil

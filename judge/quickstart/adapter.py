@@ -60,7 +60,7 @@ class _State:
         self._globals: dict[str, tuple[Any, dict[str, Any]]] = {}
         self.note_modules()
         containers = [sys.path, *(one for name, one in hook.items() if name != "__builtins__")]
-        kept: list[Any] = [one for one in containers if isinstance(one, (list, dict))]
+        kept: list[Any] = [one for one in containers if isinstance(one, (list, dict, set))]
         self._copies = [(one, one.copy()) for one in kept]
         self._environment, self._collects = dict(os.environ), gc.get_threshold()
         self._recursion_limit = sys.getrecursionlimit()

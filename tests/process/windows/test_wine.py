@@ -208,6 +208,30 @@ def test_stress_and_its_commands_in_cmd(desk):
     assert "expected '2147483648'" in again.out, again
 
 
+STATEMENT = """
+# Largest
+
+Print the largest of the numbers.
+
+## Input
+
+The first line contains one integer $n$ ($1 \\le n \\le 10$).
+
+The second line contains $n$ integers $a_1, a_2, \\ldots, a_n$ ($-9 \\le a_i \\le 9$).
+
+## Output
+
+Print one integer.
+"""
+
+
+def test_stress_from_a_statement(desk):
+    desk.files({"a.md": STATEMENT, "a_brute.py": "def solve(a):\n    return max(a)\n"})
+    desk.write("a.py", "input()\nprint(max(0, *map(int, input().split())))\n")
+    found = desk.judge("stress", "a.py", *PATIENT, "--seed", 1, "-t", 20, "--json")
+    assert found.code == 1 and found.json["failure"]["input"] == "1\n-1\n", found
+
+
 def test_any_word_survives_cmd(desk):
     words = [
         "a b",

@@ -63,7 +63,7 @@ def from_return(value: object) -> Decision:
     if value is None or value is True:
         return ACCEPT
     if value is False:
-        return rejected("the checker returned False")
+        return rejected("the checker or interactor returned False")
     if isinstance(value, (int, float)) and 0 <= value <= 1:
         return ACCEPT if value == 1 else Decision(False, f"earns {value:.0%} of the test", value)
     scored = "; for a score, give the problem an 'objective' (--objective)"

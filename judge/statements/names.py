@@ -26,11 +26,16 @@ class Names:
         self._allowance = _MOST_TEXT
         self.of: dict[Field, str] = {}
         self.strings = {field for field in self.uses if field.text}
-        for field in self.uses:
+        cases = {
+            repeat.times for use in self.uses.values() for repeat in use.around if repeat.cases
+        }
+        # Where two share a name, the number of cases yields it: a brute force means the other.
+        for field in sorted(self.uses, key=lambda f: f.base in cases and not self.uses[f].around):
             sub = re.sub(r"[^A-Za-z0-9]", "", field.sub)
             name = field.base.replace("'", "p") + (joint + sub if sub else "")
             free = (f"{name}{n or ''}" for n in (0, *range(2, len(self.uses) + 3)))
             self.of[field] = next(n for n in free if n not in _RESERVED | {*self.of.values()})
+        self.of = {field: self.of[field] for field in self.uses}
 
     def spend(self, characters: int) -> bool:
         """Whether this much more text may be read. It bounds the time that a statement takes."""

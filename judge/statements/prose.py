@@ -36,7 +36,8 @@ _CASE_COUNT = re.compile(rf"(?i)(?:number|amount|count) (?:of )?(?:the |input )?
 _PIECE = re.compile(
     rf"(?P<count>{VALUE})(?: \([^()]*\))? {ADJECTIVES}(?:(?P<letters>{LETTERS})"
     r"|(?P<noun>(?:integers?|numbers?|elements|values|strings|words)\b))"
-    r"|(?P<string>\b(?:string|word)\b)|\$(?P<formula>[^$]+)\$(?P<ordinal> ?-?(?:th|st|nd)\b)?"
+    r"|(?P<string>\b(?:string|word|(?:bracket|parenthes[ei]s) sequence)\b)"
+    r"|\$(?P<formula>[^$]+)\$(?P<ordinal> ?-?(?:th|st|nd)\b)?"
     r"|(?P<gloss>[—–]| - |, (?:where|which|denoting|representing|meaning)\b)",
     re.IGNORECASE,
 )

@@ -483,3 +483,31 @@ def test_russian_gives_its_formulas_and_samples():
     )
     assert (reading.input, reading.constraints) == ("n\na[n]\n", "1 <= n <= 9\n1 <= a <= 50\n")
     assert reading.samples == (("3\n1 2 4\n", "7\n"),)
+
+
+def test_the_number_of_cases_yields_its_name_to_a_variable_of_the_case():
+    told = (
+        "The first line contains $t$ ($1 \\le t \\le 9$), the number of test cases.\n\n"
+        "The first line of each test case contains $n$ ($1 \\le n \\le 9$).\n\n"
+        "The second line contains $n$ integers $t_1, \\dots, t_n$ ($0 \\le t_i \\le 50$)."
+    )
+    reading = prose(told, "2\n1\n40\n2\n0 7")
+    assert reading.input == "t2\nt2 cases:\n  n\n  t[n]\n"
+    assert lines(reading.constraints) == lines("1 <= t2 <= 9; 1 <= n <= 9; 0 <= t <= 50")
+
+
+def test_a_conditional_bound_leaves_the_others_in_its_brackets_standing():
+    told = "The only line contains $2$ integer $t, x$ ($t \\in \\{1,2\\}$, $1 \\le x \\le 9$, $x \\ne 1$ if $t = 2$)."
+    reading = prose(told, "2 5")
+    assert lines(reading.constraints) == {"t in {1, 2}", "1 <= x <= 9", "if t == 2 then x != 1"}
+    assert reading.unread == ()
+
+
+def test_a_bracket_sequence_needs_no_name():
+    told = (
+        "The first line contains $t$ ($1 \\le t \\le 9$), the number of test cases.\n\n"
+        "The only line of each test case contains a non-empty regular bracket sequence.\n\n"
+        "The total length of the bracket sequences over all test cases doesn't exceed $100$."
+    )
+    reading = prose(told, "2\n()\n(())")
+    assert {"balanced(s)", "sum(len(s)) <= 100"} <= lines(reading.constraints)

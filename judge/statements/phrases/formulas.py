@@ -135,6 +135,7 @@ EMPTY_PHRASES: Table = (
     (r"\((?:as )?(?:defined|described) (?:in|above)[\w ]*\)", _nothing),
     (r"(?:following|this) (?:\w+ )?formats?|(?:is|it's) not guaranteed[^,;]*$", _nothing),
     (rf"\d++(?= {ADJECTIVES}(?:integers?|numbers?|lines?|strings)\b)", _nothing),
+    (rf"\$\d++\$(?= {ADJECTIVES}(?:integer|number) \$)", _nothing),
     (rf"exactly(?= {VALUE} {ADJECTIVES}(?:integers?|numbers|lines|characters)\b)", _nothing),
     (
         r"(?:where |here,? )?\$\|[^$|]+\|\$ (?:is|denotes|represents|means) the length of "
@@ -147,6 +148,7 @@ EMPTY_PHRASES: Table = (
         _conditional,
     ),
     (r"\$(?P<claim>[^$]+)\$,? (?:\(?if |\()\$(?P<condition>[^$]+)\$\)?(?= ?[.;]?$)", _conditional),
+    (r"\$(?P<claim>[^$]+)\$,? if \$(?P<condition>[^$]+)\$(?=\))", _conditional),
     (r"(?:if|when|whenever) \$([^$]+)\$(?:,? then)?", _whole_range),
     (r"(?:if|when) \$[^$]+\$(?:,? (?:and|or) \$[^$]*[<>=][^$]*\$)*", _case_explained),
     (r"(?:all|every|each) (?:valid|possible) \$[ij]\$(?: and \$j\$)?", _nothing),

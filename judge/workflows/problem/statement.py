@@ -51,9 +51,8 @@ def read(context: Context, path: Path, constraints: str = "") -> Reading:
     except ConfigError as error:
         raise ConfigError(f"{name}: {error}") from None
     if reading.input and not reading.obstacle:
-        context.note(
-            printable(f"read as: {_one_line(reading.input)} | {_one_line(reading.constraints)}")
-        )
+        bounds = _one_line(reading.constraints + constraints)
+        context.note(printable(f"read as: {_one_line(reading.input)} | {bounds}"))
     for assumption in reading.assumptions:
         context.note(printable(f"assumed: {assumption}"))
     if reading.unread:

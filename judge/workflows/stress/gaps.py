@@ -69,11 +69,12 @@ def _doubt_few_inputs(context: Context, built: BuiltProblem, tests: RandomTests)
         context.doubt("few_inputs", message, "make the inputs smaller, or the reference faster")
 
 
-def doubt_a_slow_search(context: Context, tests: RandomTests) -> None:
-    """For the default time. One who chose a short search knows how little it shows."""
-    if tests.tally.tests < _FEW_INPUTS and not (tests.is_exhaustive or context.doubts):
-        message = f"there was time for only {count(tests.tally.tests, 'test')}"
-        context.doubt("few_inputs", message, "search for longer, with --for 1m")
+def doubt_a_short_search(context: Context, tests: RandomTests, wanted: int | None) -> None:
+    """`wanted` is the number of tests that was asked for."""
+    done = tests.tally.tests
+    if done < _FEW_INPUTS and not (tests.is_over(wanted) or context.doubts):
+        message = f"there was time for only {count(done, 'test')}"
+        context.doubt("few_inputs", message, "search for longer, with --for")
 
 
 def tell(context: Context, built: BuiltProblem, tests: RandomTests) -> None:

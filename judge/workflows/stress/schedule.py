@@ -125,6 +125,8 @@ class Schedule:
         quotas: dict[_Kind, float] = defaultdict(lambda: math.inf)
         # Until its cost is known, a large kind is tried once.
         quotas.update((_kind(one.size, one.small_draws), 1) for one in wanted if _is_large(one))
+        if built.description and not built.generator:
+            quotas[_Kind(None, False)] = 2  # a random one, and one with every size at its bound
         for kind, account in self._accounts.items():
             quotas[kind] = account.quota(len(wanted), kind.size is None, bool(built.reference))
         choices = (True, False) if built.generator else (False,)

@@ -396,8 +396,8 @@ class _Stress:
         tests_run = sum(one.tests.tally.tests for one in self.passes) or tally.tests
         if failure is None and self.passes and tally.tests:
             gaps.tell(self.context, self.built, self.passes[0].tests)
-            if self.budget.seconds is None and self.budget.tests is None:
-                gaps.doubt_a_slow_search(self.context, self.passes[0].tests)
+            if not self.interrupted:
+                gaps.doubt_a_short_search(self.context, self.passes[0].tests, self.budget.tests)
         first = self.passes[0].tests if self.passes else None
         tried_all = bool(first and first.is_exhaustive)
         return StressResult(

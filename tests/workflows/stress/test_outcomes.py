@@ -193,10 +193,9 @@ def test_so_few_inputs_are_no_pass(desk):
     assert (result.code, kinds(result), result.json["distinct_checked"]) == (4, ["few_inputs"], 3)
 
 
-@pytest.mark.slow
 def test_a_search_with_time_for_few_tests_is_no_pass(desk):
-    desk.files({"a.py": "print(0)", "a_brute.py": "print(0)", "a_gen.sh": "sleep 2; echo $1"})
-    result = desk.judge("stress", "a.py", "-j", 1)
+    desk.files({"a.py": "print(0)", "a_brute.py": "print(0)", "a_gen.sh": "sleep 0.3; echo $1"})
+    result = desk.judge("stress", "a.py", "-j", 1, "--for", "0.5s")
     assert result.code == 4 and "there was time for only" in result.text
 
 

@@ -44,3 +44,17 @@ def test_a_size_that_only_repeats_gives_way():
         lambda size: 3, 3000, fingerprint=lambda r: 0 if (r.size or 99) <= 12 else r.seed
     )
     assert sum(size is not None and size <= 12 for size in sizes[64:]) < 300
+
+
+def test_a_size_that_shares_its_bound_reaches_it_early(desk):
+    desk.write("a.py", "n, m = map(int, input().split())\nassert n < 20000\nprint(0)")
+    description = [
+        "--input",
+        "n m; a[n]",
+        "--constraints",
+        "2 <= n, m <= 20000; n*m <= 10^5; 1 <= a <= m",
+    ]
+    result = desk.judge(
+        "stress", "a.py", *description, "-n", 250, "--shrink-for", "1ms", "--seed", 1
+    )
+    assert result.code == 1 and "20000 " in result.text

@@ -77,7 +77,7 @@ _OPTIMUM = re.compile(
 
 
 def tolerance(document: Statement) -> float | None:
-    sentences = _sentences(document, "output", "notes", "legend")
+    sentences = _sentences(document, "output", "notes", "legend", "constraints")
     for sentence in sentences:
         if (power := _POWER.search(sentence)) and _ERROR.search(sentence):
             digits = int(power[1] or power[2] or len(power[3]) + 1)

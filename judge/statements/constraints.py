@@ -22,7 +22,8 @@ _STRING = re.compile(
     rf"|binary (?:number|integer) (?P<bits>{GROUP})"
     r"|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
     rf"|(?P<before>{GROUP})"
-    r" (?:(?:is|are) (?:an? |all )?(?:[\w-]+ ){0,2}(?:strings?|letters?)|consists?)\b"
+    r" (?:(?:is|are) (?:an? |all )?(?:[\w-]+ ){0,2}(?:strings?|letters?|\$01\$-\w+)"
+    r"|consists?)\b"
 )
 _GIVEN_GRAPH = re.compile(r"(?i)(?:(?:you|we) (?:are given|have)|there is|given is) .{0,60}graph")
 _SUBTASK = re.compile(r"(?<!\d)\d\d\W{0,3}%")

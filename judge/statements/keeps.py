@@ -28,6 +28,7 @@ _MEASURES = re.compile(
     r"(?i)exceed|(?:more|less) than|at most|between|from \S+ to|length|size|letter|character|digit"
     r"|image|<"
 )
+_OF_TEXT = re.compile(r"(?i)\bof length|letter|character|string|binary")
 _SMALL = 1000
 
 
@@ -151,4 +152,6 @@ def _like_samples(
         return []
     if re.search(tex.RELATION, rest):
         return []
+    if _OF_TEXT.search(sentence.text) and not fields <= evidence.names.strings:
+        return []  # what looks like a number may be a string of digits, which no range describes
     return evidence.within(field for field in evidence.names.uses if field in fields)

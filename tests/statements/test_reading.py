@@ -511,3 +511,14 @@ def test_a_bracket_sequence_needs_no_name():
     )
     reading = prose(told, "2\n()\n(())")
     assert {"balanced(s)", "sum(len(s)) <= 100"} <= lines(reading.constraints)
+
+
+def test_no_range_vouches_for_what_may_be_a_string_of_digits():
+    reading = drawn("$N$;$T$", "$1 \\le N \\le 9$;$T$ is a pattern of length $N$.", "3\n101")
+    assert [condition.keeps for condition in reading.caveats.unread] == [""]
+
+
+def test_sequences_of_0_and_1_are_strings():
+    said = "$1 \\le N \\le 9$;$S$ and $T$ are $01$-sequences of length $N$ each."
+    found = lines(drawn("$N$;$S$;$T$", said, "3\n001\n101").constraints)
+    assert {"S in [01]", "T in [01]", "len(T) == N"} <= found

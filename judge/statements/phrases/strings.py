@@ -24,6 +24,7 @@ _CLASSES = {
     r"(?:an? )?question marks?": "?",
     r"(?:an? )?underscores?": "_",
     r"zero(?:e?s)? (?:and|or) ones?|binary(?= strings?| system| number| notation|$)": "01",
+    r"\$01\$-(?:string|sequence)s?": "01",
 }
 _SPAN = (
     rf"(?:from |between )?{_LITERAL}(?: to | through | ?- ?|(?<=between `.`) and "

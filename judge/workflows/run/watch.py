@@ -6,10 +6,12 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import watchfiles
+
 from judge.formats.yaml import location
 from judge.model.errors import JudgeError
 from judge.model.files import shown
-from judge.process.observer import Version, version
+from judge.process.observer import version
 from judge.programs import build_inputs, recipe
 from judge.programs.executable import BuildRequest
 from judge.workflows.context import Context
@@ -17,7 +19,6 @@ from judge.workflows.events import Event, Heartbeat
 from judge.workflows.problem import target
 from judge.workflows.problem.options import Options
 
-_BETWEEN_LOOKS = 0.2  # seconds
 _TEST_SUFFIXES = (".in", ".ans", ".out")
 
 
@@ -54,8 +55,8 @@ def saves(context: Context, words: Sequence[str], options: Options) -> Iterator[
     """Yields at once, and then the name of a changed file after each save."""
     known = _depended_on(context, words, options)
     folders: set[Path] = set()
-    events: Iterator[set[str]] = iter(())
-    missed: set[str] = set()
+    events: Iterator[set[tuple[watchfiles.Change, str]]] = iter(())
+    missed: set[tuple[watchfiles.Change, str]] = set()
 
     def follow() -> None:
         """Editors save by replacing a file, so it is its folder that must be watched."""
@@ -63,7 +64,14 @@ def saves(context: Context, words: Sequence[str], options: Options) -> Iterator[
         wanted = {path.parent for path in known if path.parent.is_dir()}
         if wanted != folders:
             old, folders = events, wanted
-            events = _changes(folders)
+            events = watchfiles.watch(
+                *folders,
+                watch_filter=None,
+                recursive=False,
+                step=15,
+                rust_timeout=20,
+                yield_on_timeout=True,
+            )
             missed.update(next(events), next(old, ()))  # it starts at the first `next`
 
     def matters(path: Path) -> bool:
@@ -85,41 +93,12 @@ def saves(context: Context, words: Sequence[str], options: Options) -> Iterator[
         # A file that this run first showed to matter was not being watched during it.
         late = (path for path in known - followed if path.is_file())
         saved = (path for path in late if began < version(str(path))[2] <= time.time_ns())
-        missed.update(map(str, saved))
-        while not (paths := [Path(name) for name in missed if matters(Path(name))]):
+        missed.update((watchfiles.Change.modified, str(path)) for path in saved)
+        while not (paths := [Path(name) for _, name in missed if matters(Path(name))]):
             missed.clear()
             missed.update(next(events))
         missed.clear()
         changed = shown(min(paths))
-
-
-def _changes(folders: set[Path]) -> Iterator[set[str]]:
-    """The files in them that have changed, and now and then an empty set."""
-    try:
-        from watchfiles import watch
-    except ImportError:  # its compiled part needs a DLL that old Windows and Wine lack
-        return _polled(folders)
-    events = watch(
-        *folders,
-        watch_filter=None,
-        recursive=False,
-        step=15,
-        rust_timeout=20,
-        yield_on_timeout=True,
-    )
-    return ({name for _, name in changes} for changes in events)
-
-
-def _polled(folders: set[Path]) -> Iterator[set[str]]:
-    def look() -> set[tuple[str, Version]]:
-        paths = (str(path) for folder in folders for path in folder.glob("*"))
-        return {(path, version(path)) for path in paths}
-
-    now = look()
-    while True:
-        time.sleep(_BETWEEN_LOOKS)
-        before, now = now, look()
-        yield {path for path, _ in before ^ now}
 
 
 def _depended_on(context: Context, words: Sequence[str], options: Options) -> set[Path]:

@@ -335,11 +335,12 @@ class Translator:
             run = [n for n, tier in enumerate(tiers) if tier[0].startswith((f"{base}_", "..."))]
             first, last = run[0], run[-1]
             fields = self.names.find(base, "i", self.sentence)
+            in_rows = all(tiers[n][0].startswith((f"{base}_{{i,", "...")) for n in run)
             if (
                 last - first + 1 != len(run)
                 or last < at + 1
                 or len(fields) != 1
-                or len(self.names.uses[fields[0]].counts) != 1
+                or len(self.names.uses[fields[0]].counts) != (2 if in_rows else 1)
                 or set(relations[first:last]) != {relations[at]}
                 or relations[at] not in _ORDERS
                 or any(len(tiers[n]) > 1 for n in run)

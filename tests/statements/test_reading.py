@@ -100,6 +100,7 @@ def test_korean_with_no_markup():
 
 
 LIST = r"$N$;$A_1$ $\ldots$ $A_N$"
+ROWS = r"$N$;$K_1$ $A_{1,1}$ $\ldots$ $A_{1,K_1}$;$\vdots$;$K_N$ $A_{N,1}$ $\ldots$ $A_{N,K_N}$"
 PAIRS = r"$N$;$X_1$ $Y_1$;$:$;$X_N$ $Y_N$"
 
 
@@ -133,6 +134,9 @@ PAIRS = r"$N$;$X_1$ $Y_1$;$:$;$X_N$ $Y_N$"
         ),
         ("$k$", "$k = 0$ or $1$", "1", "k in {0, 1}"),
         (PAIRS, r"$X_i \ne X_j$ or $Y_i \ne Y_j$, if $i \ne j$.", "1\n1 2", "distinct(X, Y)"),
+        (PAIRS, r"$(X_i, Y_i) \ne (X_j, Y_j)$ if $(i \ne j)$.", "1\n1 2", "distinct(X, Y)"),
+        (ROWS, r"$A_{i,1} < A_{i,2} < \dots < A_{i,K_i}$", "1\n2 1 2", "increasing(A)"),
+        (ROWS, r"$A_{i,j} \ne A_{i,k}$ if $j \ne k$.", "1\n2 1 2", "distinct(A)"),
         (PAIRS, "$X_i + Y_i$ is odd.", "1\n1 2", "(X+Y) % 2 == 1"),
         (PAIRS, "If $X_i = 1$, then $Y_i = 2$.", "1\n1 2", "if X == 1 then Y == 2"),
         (LIST, r"$A_1 + \dots + A_N \le 9$", "2\n1 2", "sum(A) <= 9"),

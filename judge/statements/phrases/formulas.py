@@ -85,6 +85,13 @@ def _conditional(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add([f"if {conditions[0]} then {line}" for line in lines])
 
 
+def _row_differs(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    for field in sentence.formulas.mentioned(found[1]):
+        if not field.size or len(sentence.names.uses[field].counts) != 2:
+            raise Untranslatable
+        sentence.add([f"distinct({sentence.names.of[field]})"])
+
+
 def _case_explained(sentence: ScannedSentence, found: re.Match[str]) -> None:
     """The formula after "if" claims nothing, and what follows it may not always hold."""
     sentence.unknown.append("if")
@@ -149,7 +156,9 @@ EMPTY_PHRASES: Table = (
     ),
     (r"\$(?P<claim>[^$]+)\$,? (?:\(?if |\()\$(?P<condition>[^$]+)\$\)?(?= ?[.;]?$)", _conditional),
     (r"\$(?P<claim>[^$]+)\$,? if \$(?P<condition>[^$]+)\$(?=\))", _conditional),
+    (r"\$((\w+)_\{i,j\}) ?!= ?\2_\{i,k\}\$ if \$j ?!= ?k\$", _row_differs),
     (r"(?:if|when|whenever) \$([^$]+)\$(?:,? then)?", _whole_range),
+    (r"if \(?\$\(?(i ?!= ?j)\)?\$\)?", _whole_range),
     (r"(?:if|when) \$[^$]+\$(?:,? (?:and|or) \$[^$]*[<>=][^$]*\$)*", _case_explained),
     (r"(?:all|every|each) (?:valid|possible) \$[ij]\$(?: and \$j\$)?", _nothing),
     (r"for (?:every|all|each) \$[ij] ?> ?1\$(?=.*\{[ij]-1\})", _nothing),

@@ -23,6 +23,15 @@ def test_pypy_settles_a_time_out_on_an_online_judges_problem(desk):
     assert desk.judge("run", "own", "a.py").code == 1
 
 
+@pytest.mark.slow
+@needs("pypy3")
+def test_pypy_is_not_held_to_a_limit_that_nobody_stated(desk):
+    desk.write("a.py", SLOW_UNDER_CPYTHON + "while time.process_time() < 2.3:\n    pass\n")
+    desk.write("a.md", "## Input\nOne digit.\n```input1\n1\n```\n```output1\n1\n```\n")
+    result = desk.judge("run", "a.py", "--json")
+    assert (result.code, result.json["doubts"][0]["kind"]) == (4, "toolchain")
+
+
 @pytest.mark.parametrize(
     ("name", "text", "remedy"),
     [

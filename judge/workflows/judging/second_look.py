@@ -62,7 +62,7 @@ def _about_cpython(
         message = "it is written for PyPy, and this machine has only CPython"
         return Doubt("toolchain", message, "install pypy3") if names_pypy else None
     context.progress("Trying PyPy")
-    again = context.executor.call(evaluate, built, pypy, test, 0)
+    again = context.executor.call(evaluate, _generous(problem, built), pypy, test, 0)
     if again.verdict != Verdict.AC and not again.doubt:
         return None
     message = f"it is too slow under CPython, but takes {show_time(again.cpu)} under PyPy"
@@ -77,19 +77,24 @@ def _about_limits(
     test: Test,
     result: TestResult,
 ) -> Doubt | None:
-    assumed, limits = problem.assumed_limits, built.limits
     broken = {Verdict.TLE: "time", Verdict.MLE: "memory"}.get(result.verdict)
-    if broken not in assumed:
+    if broken not in problem.assumed_limits:
         return None
-    generous = limits._replace(
-        time=_GENEROUS_SECONDS if "time" in assumed else limits.time,
-        memory=_GENEROUS_MEMORY if "memory" in assumed else limits.memory,
-    )
+    built = _generous(problem, built)
+    generous = built.limits
     context.progress(f"Trying a higher {broken} limit")
-    again = context.executor.call(evaluate, built._replace(limits=generous), solution, test, 0)
+    again = context.executor.call(evaluate, built, solution, test, 0)
     if again.verdict != Verdict.AC and not again.doubt:
         return None
     option = f"-t {generous.time:g}s" if broken == "time" else f"-m {generous.memory // MIB}MiB"
     message = f"the statement gives no {broken} limit, and it passes with {option}"
     remedy = context.retyping.with_option(option, "or the real limit")
     return Doubt("limit", message, remedy)
+
+
+def _generous(problem: Problem, built: BuiltProblem) -> BuiltProblem:
+    """With each limit that nobody stated as high as it may be."""
+    assumed, limits = problem.assumed_limits, built.limits
+    time = _GENEROUS_SECONDS if "time" in assumed else limits.time
+    memory = _GENEROUS_MEMORY if "memory" in assumed else limits.memory
+    return built._replace(limits=limits._replace(time=time, memory=memory))

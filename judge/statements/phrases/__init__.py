@@ -4,7 +4,7 @@ import re
 
 from judge.statements.input_format import Field
 from judge.statements.names import Names, Untranslatable
-from judge.statements.phrases import formulas, graphs, lists, numbers, strings
+from judge.statements.phrases import elements, formulas, graphs, lists, numbers, strings
 from judge.statements.phrases.sentence import ScannedSentence
 
 # The first phrase that matches, and that can be used, wins.
@@ -12,6 +12,7 @@ _PHRASES = [
     (re.compile(pattern, re.IGNORECASE), action)
     for pattern, action in (
         *graphs.PHRASES,
+        *elements.PHRASES,
         *formulas.EMPTY_PHRASES,
         *numbers.PHRASES,
         *strings.PHRASES,

@@ -125,7 +125,7 @@ EMPTY_PHRASES: Table = (
     (rf"(?:\w+ are )?(?:numbered|indexed) (?:\w+ ){{0,3}}?{VALUE} to {VALUE}", _nothing),
     (rf"{_WITHOUT}spaces|connected (?:by|with|to)\b|(?:(?<=is )|(?<=are ))one of", _nothing),
     (
-        rf"(?:{_WITHOUT}|(?:there )?(?:no|won't be any|are no) )(?:extra )?leading zero(?:e?s)?",
+        rf"(?:{_WITHOUT}|(?:there )?(?:no|won't be any|are no) )(?:extra )?leading (?:zero(?:e?s)?|`0`s)",
         _no_leading_zeros,
     ),
     (
@@ -155,6 +155,11 @@ EMPTY_PHRASES: Table = (
         _conditional,
     ),
     (r"\$(?P<claim>[^$]+)\$,? (?:\(?if |\()\$(?P<condition>[^$]+)\$\)?(?= ?[.;]?$)", _conditional),
+    (
+        r"^\$(?P<condition>[^$]+?) ?=> ?(?P<claim>[^$]+)\$"
+        r"(?= \(\$[^$]+\$\)\W*$|\W*$)",
+        _conditional,
+    ),
     (r"\$(?P<claim>[^$]+)\$,? if \$(?P<condition>[^$]+)\$(?=\))", _conditional),
     (r"\$((\w+)_\{i,j\}) ?!= ?\2_\{i,k\}\$ if \$j ?!= ?k\$", _row_differs),
     (r"(?:if|when|whenever) \$([^$]+)\$(?:,? then)?", _whole_range),

@@ -1,0 +1,64 @@
+"""Phrases about some of a list's elements: how many have a property, or what one of them is."""
+
+import re
+
+from judge.statements.names import Untranslatable
+from judge.statements.phrases.sentence import ScannedSentence, Table
+from judge.statements.vocabulary import AMOUNT
+
+_SORTS = {"even": "% 2 == 0", "odd": "% 2 == 1", "positive": "> 0", "negative": "< 0"}
+_ELEMENT = r"\$(?P<name>\w+_\{(?:i|i, ?j)\})"
+_VALUE = r"\$? ?(?:`(?P<letter>[^`'])`|\$?(?P<number>-?\d+))\$?"
+_END = r"(?= ?\.?$)"
+
+
+def _count(sentence: ScannedSentence, found: re.Match[str], test: str) -> str:
+    """Over a list's numbers, or the letters of a string or a grid."""
+    names = sentence.names
+    field, *more = sentence.formulas.mentioned(found["name"])
+    is_text, depth = field in names.strings, len(names.uses[field].counts)
+    indexes = 2 if "j}" in found["name"] else 1
+    if more or is_text != ("'" in test) or depth + is_text != indexes or depth > 1:
+        raise Untranslatable
+    return f"count({names.of[field]} {test})"
+
+
+def _value(found: re.Match[str]) -> str:
+    return f"'{found['letter']}'" if found["letter"] else found["number"]
+
+
+def _some_are(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    sign = "==" if found["sign"] == "=" else found["sign"]
+    sentence.add([sentence.bounded(_count(sentence, found, f"{sign} {_value(found)}"), found)])
+
+
+def _some_of_a_sort(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    sentence.add([sentence.bounded(_count(sentence, found, _SORTS[found["sort"].lower()]), found)])
+
+
+def _not_all(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    sentence.add([f"{_count(sentence, found, f'!= {_value(found)}')} >= 1"])
+
+
+def _letter_at(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    sentence.add([f"{sentence.formulas.about_elements(found['place'])} = '{found['letter']}'"])
+
+
+PHRASES: Table = (
+    (
+        rf"^there (?:is|are|exists?) (?=at |exactly){AMOUNT} (?:\w+ )?(?:\$\(?i(?:, ?j)?\)?\$ )?"
+        rf"(?:such that|with|for which) {_ELEMENT} ?(?P<sign>!?=|[<>]=?){_VALUE}{_END}",
+        _some_are,
+    ),
+    (
+        rf"^\$(?P<name>\w+)\$ (?:contains|has) (?=at |exactly){AMOUNT} (?P<sort>{'|'.join(_SORTS)})"
+        rf" (?:number|integer|element)s?{_END}",
+        _some_of_a_sort,
+    ),
+    (rf"^not all (?:of )?\$(?P<name>[^$<>=]+)\$ are {_VALUE}{_END}", _not_all),
+    (
+        r"^\$(?P<place>\w+_\{(?:i, ?i|\w+, ?\w+(?<![ijk]))\})(?: ?= ?\$? ?|\$ is )"
+        rf"`(?P<letter>[^`'])`\$?{_END}",
+        _letter_at,
+    ),
+)

@@ -62,6 +62,10 @@ def of_legend(text: str, named: Sequence[str], evidence: SampleEvidence) -> Cond
 
 def _checked(lines: list[str], evidence: SampleEvidence) -> str:
     lines = list(dict.fromkeys(lines))
+    # Several lists may have to differ from each other too, which different remainders ensure.
+    apart = [found[1] for line in lines if (found := re.fullmatch(r"distinct\((\w+)\)", line))]
+    if len(apart) > 1:
+        lines += [f"{name} % {len(apart)} == {at}" for at, name in enumerate(apart)]
     return (
         "\n".join(lines) if lines and not evidence.trial.unusable([*evidence.lines, *lines]) else ""
     )

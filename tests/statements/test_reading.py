@@ -536,3 +536,9 @@ def test_sequences_of_0_and_1_are_strings():
     said = "$1 \\le N \\le 9$;$S$ and $T$ are $01$-sequences of length $N$ each."
     found = lines(drawn("$N$;$S$;$T$", said, "3\n001\n101").constraints)
     assert {"S in [01]", "T in [01]", "len(T) == N"} <= found
+
+
+def test_lists_that_are_all_distinct_are_surely_so_only_if_they_share_no_value():
+    said = r"$1 \le N \le 9$;$1 \le X_i, Y_i \le 99$;$X_1, \dots, X_N, Y_1, \dots, Y_N$ are all distinct."
+    (condition,) = drawn(PAIRS, said, "2\n1 2\n3 4").caveats.unread
+    assert lines(condition.keeps) == lines("distinct(X); distinct(Y); X % 2 == 0; Y % 2 == 1")

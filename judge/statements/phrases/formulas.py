@@ -125,7 +125,8 @@ EMPTY_PHRASES: Table = (
     (rf"(?:\w+ are )?(?:numbered|indexed) (?:\w+ ){{0,3}}?{VALUE} to {VALUE}", _nothing),
     (rf"{_WITHOUT}spaces|connected (?:by|with|to)\b|(?:(?<=is )|(?<=are ))one of", _nothing),
     (
-        rf"(?:{_WITHOUT}|(?:there )?(?:no|won't be any|are no) )(?:extra )?leading (?:zero(?:e?s)?|`0`s)",
+        rf"(?:{_WITHOUT}|(?:there )?(?:no|won't be any|are no) )(?:extra )?"
+        r"leading (?:zero(?:e?s)?|`0`s)",
         _no_leading_zeros,
     ),
     (

@@ -90,7 +90,7 @@ def test_a_python_grader_may_import_the_problems_name_and_may_change(desk, conte
 def test_a_syntax_error_is_ce_and_names_its_file(desk, context):
     desk.write("my.py", "def add(:")
     (result,) = judged(context, "add", "my.py")
-    assert result.verdict == "CE" and '"my.py", line 1' in result.message
+    assert result.verdict == "CE" and "my.py:1: error" in result.message
     desk.files({"my.py": PYTHON, "task/grader.py": "def ("})
     assert '"task/grader.py", line 1' in judged(context, "add", "my.py")[0].message
 

@@ -199,13 +199,15 @@ def test_stress_and_its_commands_in_cmd(desk):
             "gen.py": "import random\nprint(random.randint(1, 2 * 10**9), random.randint(1, 2 * 10**9))\n",
         }
     )
-    found = desk.judge("stress", "a $1.cpp", "-v", *PATIENT, "--seed", 1, "-t", 20)
+    found = desk.judge(
+        "stress", "a $1.cpp", "-v", "-n", 500, "--shrink-for", "1s", "--seed", 1, "-t", 20
+    )
     assert found.code == 1, found
-    assert "expected '2147483648', found '-2147483648'" in found.out
+    difference = re.search(r"expected '\d+', found '-\d+'", found.out)[0]
     assert not re.search(r"\.py (gets a process|starts cold)", found.err)
     assert all(b"\r" not in path.read_bytes() for path in desk.path.glob("failures/**/*.*"))
     again = desk.pasted(re.search("Reproduce  (.*)", found.out)[1] + "  # with a remark")
-    assert "expected '2147483648'" in again.out, again
+    assert difference in again.out, again
 
 
 STATEMENT = """

@@ -92,7 +92,7 @@ def test_a_syntax_error_is_ce_and_names_its_file(desk, context):
     (result,) = judged(context, "add", "my.py")
     assert result.verdict == "CE" and "my.py:1: error" in result.message
     desk.files({"my.py": PYTHON, "task/grader.py": "def ("})
-    assert '"task/grader.py", line 1' in judged(context, "add", "my.py")[0].message
+    assert "task/grader.py:1: error" in judged(context, "add", "my.py")[0].message
 
 
 def test_only_the_reference_may_be_a_whole_program(desk, context):

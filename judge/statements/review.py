@@ -88,6 +88,11 @@ class Review:
         """Whether it is kept, or comes from words that only explain, as the samples show."""
         if fact.line in self.lines or (sentence, fact.kind) in self.of_graph:
             return True
+        if fact.kind == "sign" and (positive := re.fullmatch(r"1 <= (\w+)", fact.line)):
+            from_zero = re.compile(
+                rf"0 <= (?:\w+, )*{positive[1]}\b"
+            )  # the formula counts for more
+            return any(from_zero.match(other.line) for other in sentence.facts)
         if fact.kind == "alphabet":
             explains = re.fullmatch(r"\w+ in \[(?:\\?.){1,2}\]", fact.line)
         elif fact.kind in ("permutation", "order"):

@@ -378,7 +378,8 @@ def test_a_formula_outweighs_the_word_positive():
     told = (
         r"The first line contains two positive integers $k, n$ ($1 \le k \le 9$, $0 \le n \le 9$)."
     )
-    assert lines(prose(told, "2 3").constraints) == lines("1 <= k <= 9; 0 <= n <= 9")
+    reading = prose(told, "2 3")
+    assert (lines(reading.constraints), reading.unread) == (lines("1 <= k <= 9; 0 <= n <= 9"), ())
 
 
 @pytest.mark.parametrize(

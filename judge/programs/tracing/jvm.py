@@ -1,6 +1,7 @@
 """Makes a traced copy of a Java program, with the JDK's own library for class files."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,14 @@ from judge.programs.executable import Executable
 _SOURCES = [Path(__file__).with_name(f"{name}.java") for name in ("Instrumenter", "JudgeTracer")]
 _LIBRARY = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
 _SHORT_LIVED = "-XX:TieredStopAtLevel=1"
+_EXACT_TEST = re.compile(r"==|'.'|\bcase\b|\.(?:equals|contains|startsWith|endsWith)\(")
+_LEAST_EXACT_TESTS = 4
+
+
+def is_worth_tracing(source: str) -> bool:
+    """Warming up more JVMs halves a search's tests. That pays only where several exact tests
+    could hide a bug from random inputs."""
+    return len(_EXACT_TEST.findall(source)) >= _LEAST_EXACT_TESTS
 
 
 def traced(code: Executable, cache: Cache) -> Executable | None:

@@ -131,7 +131,14 @@ class Guide:
         return self.built.takes_size and self.built.is_plain
 
     def traceable(self, code: Executable | None) -> Executable | None:
-        return self.builds.traced(code, self.built) if code and self._can_trace else None
+        if not (code and self._can_trace):
+            return None
+        if code.runtime == "jvm":
+            from judge.programs.tracing import jvm
+
+            if not jvm.is_worth_tracing(text_of(code)):
+                return None
+        return self.builds.traced(code, self.built)
 
     def _assignments(self, random_tests: int) -> list[Assignment]:
         source, first = self._source, []

@@ -6,6 +6,7 @@ import pytest
 from support import needs
 
 import judge
+from judge.programs.tracing import jvm
 
 POWERS = {"input": "b", "constraints": "1 <= b <= 10^18"}
 BRUTE = "b = int(input())\nprint(next((a for a in range(1, 20) if a**a + 5 == b), -1))\n"
@@ -168,3 +169,8 @@ def test_a_slow_reference_gets_the_time_that_a_small_space_leaves(folder):
 def test_a_large_space_is_not_called_covered(folder):
     folder.files({"brute.py": "print(1)", "my.py": "print(1)"})
     assert not stress("my.py", count=700, input="a b", constraints="1 <= a, b <= 100")["exhaustive"]
+
+
+def test_java_is_traced_only_with_several_exact_tests():
+    assert jvm.is_worth_tracing("if (s.charAt(0) == 'j' && s.charAt(1) == 'u') found++;")
+    assert not jvm.is_worth_tracing("for (int i = 0; i < n; i++) if (a[i] == 0) zeros++;")

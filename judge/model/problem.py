@@ -139,6 +139,7 @@ class Test(NamedTuple):
     made_up: bool = False  # by the judge, so it is only as valid as the description is complete
     vetted: bool = False  # its authors validated it, so only `verify` does so again
     answer_is_output: bool = True  # False: the answer may hold anything that the checker needs
+    note: str = ""  # what it is for, such as the wrong solutions that it kills
     position: int = 0  # in a package, where stored and generated tests alternate
     points: float | None = None
     args: tuple[str, ...] = ()
@@ -187,6 +188,7 @@ class Batch(NamedTuple):
     subtask: str | None = None
     generator: Source | None = None
     edges: bool = False  # with the description's edge cases too
+    default: bool = False  # it stands for the batches that the problem would have with no plan
     command: tuple[str, ...] | None = None  # the exact arguments, in place of a seed
     takes: str | None = None  # the file that the generator writes, in place of standard output
     like: Test | None = None  # the test that it makes, but for the data
@@ -275,6 +277,8 @@ class Problem(NamedTuple):
     url: str = ""
     contest: str = ""
     summary: str = ""
+    author: str = ""
+    statement: Path | None = None  # for `export`; a file, or a package's folder of them
     # An interactive statement's samples, which are not tests. Even with none it is interactive.
     dialogues: tuple[Test, ...] | None = None
     stated_caveats: Caveats = Caveats()

@@ -186,6 +186,8 @@ PROBLEM = record(
         "url": (TEXT, "Where the statement is."),
         "contest": (TEXT, "The contest that it is from."),
         "summary": (TEXT, "A short statement, which 'judge show' prints."),
+        "author": (TEXT, "Who set it, for 'judge export'."),
+        "statement": (_PATH, "The statement's file, for 'judge export'."),
         "time_limit": (_TIME, "CPU time for each run, such as 2s or 1500ms."),
         "memory_limit": (_SIZE, "Peak memory, such as 256MiB."),
         "output_limit": (_SIZE, "Standard output, 64MiB by default."),

@@ -37,6 +37,7 @@ _PLAIN_KEYS = {
     "url": "url",
     "contest": "contest",
     "summary": "summary",
+    "author": "author",
     "objective": "objective",
     "input_file": "input_file",
     "output_file": "output_file",
@@ -182,6 +183,8 @@ class Workspace:
         changes["limits"] = problem.limits._replace(**limits)
         if "time_limit" in fields:
             changes["inference"] = None
+        if "statement" in fields:
+            changes["statement"] = self._existing(fields["statement"])
         if "validator" in fields:
             changes["validators"] = tuple(map(self._source, fields["validator"]))
         if "filter" in fields:

@@ -1,7 +1,7 @@
 import pytest
 from workflows.stress.folder import FILES
 
-from judge.workflows.stress import minimize, search
+from judge.workflows.stress import findings, minimize, search
 
 
 @pytest.fixture(autouse=True)
@@ -13,7 +13,7 @@ def patient(monkeypatch):
         shrink(self, 200 if seconds == search.DEFAULT_SHRINK_SECONDS else seconds)
 
     monkeypatch.setattr(minimize.Minimizer, "shrink", patiently)
-    monkeypatch.setattr(search, "_LEARNING_SECONDS", 200)
+    monkeypatch.setattr(findings, "_LEARNING_SECONDS", 200)
 
 
 @pytest.fixture

@@ -85,6 +85,7 @@ class Uncertainty(NamedTuple):
     # Some inputs are a person's or their generator's, so the caveats bear only on edited ones.
     has_own_inputs: bool = False
     retyping: Retyping = Retyping()
+    reference_doubt: Doubt | None = None  # it differs from a sample
     # For the one saved failure that is being judged.
     saved_as: str = ""
     input_doubt: Doubt | None = None

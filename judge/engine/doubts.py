@@ -39,11 +39,14 @@ def about_output(built: BuiltProblem, test: Test, output: bytes) -> Doubt | None
     if uncertainty.wrong_output and uncertainty.wrong_output == leeway.checksum(output):
         return None
     caveats, retyping = uncertainty.caveats, uncertainty.retyping
-    if caveats.several_answers and leeway.may_both_be_right(caveats, output, answer):
+    if caveats.several_answers and not leeway.disagreement(caveats, output, answer):
         message = f'several answers may be right: "{caveats.several_answers}"'
         return Doubt("several_answers", message, retyping.skeleton("check"))
+    if uncertainty.reference_doubt and (test.trusted or leeway.looks_constructed(output, answer)):
+        return uncertainty.reference_doubt
     if uncertainty.comparison_is_assumed:
-        looser = leeway.looser_comparison(output, answer, uncertainty.has_decimals)
+        case_counts = "case" in caveats.agree_on
+        looser = leeway.looser_comparison(output, answer, uncertainty.has_decimals, case_counts)
         if looser:
             remark = "or, if the statement does not allow it, tokens"
             message = f"{looser[0]}, and no comparison was named"
@@ -54,6 +57,13 @@ def about_output(built: BuiltProblem, test: Test, output: bytes) -> Doubt | None
         message = "the output and the reference's may each be within the tolerance of the truth"
         return Doubt("comparison", message, "have the reference print more exact digits")
     return None
+
+
+def why_sure(built: BuiltProblem, output: bytes, answer: bytes) -> str:
+    """Of a wrong answer, where several are right."""
+    caveats = built.uncertainty.caveats
+    shared = caveats.several_answers and leeway.disagreement(caveats, output, answer)
+    return shared and f"several answers may be right, but they all agree on {shared}"
 
 
 def _within_twice_the_tolerance(built: BuiltProblem, output: bytes, answer: bytes) -> bool:

@@ -87,7 +87,9 @@ def _with_difference(
         return evidence
     around = difference.around(runs.output, answer, ruling.offsets) if ruling.offsets else None
     tolerant = any(isinstance(c, Comparison) and c.name == "float" for c in runs.built.checkers)
-    return evidence._replace(difference=around, hint=difference.slip(runs.output, answer, tolerant))
+    hint = doubts.why_sure(runs.built, runs.output, answer)
+    hint = hint or difference.slip(runs.output, answer, tolerant)
+    return evidence._replace(difference=around, hint=hint)
 
 
 def _ruling(runs: LiveRuns, input: bytes, answer: bytes | None) -> Decision | Fault:

@@ -182,6 +182,7 @@ def _read_ruling(fields: dict[str, Any], input: Path) -> Ruling:
         several_answers=str(fields["several_answers"]),
         no_answer=tuple(map(str, fields["no_answer"])),
         optimum_first=bool(fields["optimum_first"]),
+        agree_on=tuple(map(str, fields.get("agree_on", ()))),
     )
     doubt, input_doubt = (fields[key] and Doubt(**fields[key]) for key in ("doubt", "input_doubt"))
     return Ruling(
@@ -203,6 +204,7 @@ def _ruling_fields(ruling: Ruling, input: Path) -> dict[str, object]:
         "several_answers": caveats.several_answers,
         "no_answer": caveats.no_answer,
         "optimum_first": caveats.optimum_first,
+        "agree_on": caveats.agree_on,
         "doubt": ruling.doubt and ruling.doubt._asdict(),
         "input_doubt": ruling.input_doubt and ruling.input_doubt._asdict(),
         "output": ruling.output,

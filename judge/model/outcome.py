@@ -18,6 +18,7 @@ DoubtKind = Literal[
     "comparison",  # the outputs differ only in letter case or a far decimal
     "undefined_behaviour",
     "inconsistent",  # the answer depends on the build or on the other cases
+    "reference",  # something speaks against its answer
     "sample",  # it may be another problem's
     "toolchain",  # this machine is not the real judge
     "unchecked",  # answers that should have been checked were not

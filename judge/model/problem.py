@@ -112,6 +112,15 @@ class Condition(NamedTuple):
     keeps: str = ""  # constraints under which it is met however it is read, if there are any
 
 
+AGREEMENTS = (
+    "case",  # of letters
+    "integers",  # there is nothing else, but for a yes and the words for no answer
+    "size",  # the number of tokens
+    "length",  # the number of characters
+    "tokens",  # which there are, in any order
+)
+
+
 class Caveats(NamedTuple):
     """What a statement says that the judge does not act on."""
 
@@ -121,6 +130,7 @@ class Caveats(NamedTuple):
     # What all right answers to a case agree on, if there are several.
     no_answer: tuple[str, ...] = ()  # the words, such as -1, that say that there is none
     optimum_first: bool = False  # its first number
+    agree_on: tuple[str, ...] = ()  # of `AGREEMENTS`
 
     @property
     def sentences(self) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from judge.model.problem import Caveats, Condition
 from judge.model.text import printable
 
 _COMMENT = re.compile(r"# *(unread|guess|about|kept by):(.*)")
-_KEYS = ("several_answers", "no_answer", "optimum_first")
+_KEYS = ("several_answers", "no_answer", "optimum_first", "agree_on")
 
 
 def comments(caveats: Caveats) -> str:

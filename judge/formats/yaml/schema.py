@@ -22,7 +22,7 @@ from judge.formats.strict_yaml.value_types import (
     then,
 )
 from judge.model import caps, shell, units
-from judge.model.problem import OBJECTIVES, PROTOCOLS, Comparison, Passage
+from judge.model.problem import AGREEMENTS, OBJECTIVES, PROTOCOLS, Comparison, Passage
 from judge.model.verdict import Verdict
 
 VERSION = 1
@@ -211,6 +211,10 @@ PROBLEM = record(
         "optimum_first": (
             BOOLEAN,
             "With several answers: all of a case's start with the same number.",
+        ),
+        "agree_on": (
+            one_or_more(choice("an agreement", AGREEMENTS)),
+            "What else all right answers to an input share.",
         ),
         "interactor": (_SOURCE, "Talks to the solution, in one run or several."),
         "objective": (

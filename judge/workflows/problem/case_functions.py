@@ -77,6 +77,8 @@ def require_names(problem: Problem, function: Function) -> None:
         known = [*names.variables, *names.lists, *given]
         nearest = suggest(name, known)
         remark = f"; {nearest}" if nearest.endswith("?") else ""
+        if problem.has_statement and not remark:
+            remark = "; if the statement was misread, give its format with --input"
         raise ConfigError(f"{place} has no '{name}' to take; there are {', '.join(known)}{remark}")
 
 

@@ -1,10 +1,12 @@
 """The traced and the checked builds of C and C++ programs, made beside a search."""
 
 import contextlib
+import functools
+import os
 
 from judge.engine.built_problem import BuiltProblem
 from judge.model.errors import JudgeError
-from judge.programs import build, recipe
+from judge.programs import build, recipe, toolchain
 from judge.programs.executable import BuildRequest, Executable
 from judge.workflows.context import Context
 from judge.workflows.problem.builds import Builds
@@ -16,6 +18,7 @@ _CHECKED = ("-O0", "-g1", "-w", "-fsanitize-recover=undefined", "-U_GLIBCXX_DEBU
 _VECTOR_SIZES = "-D_GLIBCXX_SANITIZE_VECTOR"
 # A bad read ends the program before a write that follows it, even the write of `a[n]++`.
 _WRITES_ONLY = "--param=asan-instrument-reads=0"
+_FILLED = "-ftrivial-auto-var-init=pattern"
 
 
 def traced_request(code: Executable) -> BuildRequest | None:
@@ -23,7 +26,16 @@ def traced_request(code: Executable) -> BuildRequest | None:
     return code.request._replace(traced=True) if is_c else None
 
 
-def checked_request(usual: BuildRequest, writes_only: bool = False) -> BuildRequest | None:
+@functools.cache
+def _can_fill(compiler: str) -> bool:
+    """GCC can from 12 on."""
+    return bool(toolchain.ask([compiler, _FILLED, "-E", "-x", "c", os.devnull]))
+
+
+def checked_request(
+    usual: BuildRequest, writes_only: bool = False, fills: bool = True
+) -> BuildRequest | None:
+    """If it `fills`, a local variable holds nonsense until it is set."""
     source = usual.source
     try:
         language = recipe.language_of(source, usual.languages)
@@ -31,8 +43,10 @@ def checked_request(usual: BuildRequest, writes_only: bool = False) -> BuildRequ
             return None
     except JudgeError:  # the usual build will report it
         return None
-    scope = _WRITES_ONLY if writes_only else _VECTOR_SIZES
-    source = source._replace(flags=(*source.flags, *_CHECKED, scope))
+    scope = [_WRITES_ONLY if writes_only else _VECTOR_SIZES]
+    if fills and language.compile and _can_fill(language.compile[0]):
+        scope.append(_FILLED)
+    source = source._replace(flags=(*source.flags, *_CHECKED, *scope))
     return usual._replace(source=source, sanitize=True)
 
 

@@ -24,7 +24,7 @@ from judge.workflows.problem.prepare import prepare
 
 _JURY = ("reference", "checker", "interactor")
 # Those that judging the input again would not raise again.
-_RUN_DOUBTS = ("undefined_behaviour", "inconsistent", "limit")
+_RUN_DOUBTS = ("undefined_behaviour", "inconsistent", "limit", "reference")
 _KEPT_DOUBTS = ("unread", "assumption", "edited", *_RUN_DOUBTS)
 _MOST_SAMPLES, _LARGEST = 10, 1 << 16
 
@@ -155,7 +155,8 @@ def as_it_was_judged(
             built = built._replace(checkers=checkers, description=description)
         elif ruling.checker:
             built = built._replace(checkers=(ruling.checker,))
-        caveats = uncertainty.caveats if uncertainty.caveats.several_answers else ruling.caveats
+        stated = uncertainty.caveats
+        caveats = stated if stated.several_answers or stated.agree_on else ruling.caveats
         uncertainty = uncertainty._replace(
             comparison_is_assumed=not ruling.checker, caveats=caveats
         )

@@ -26,6 +26,7 @@ from judge.statements.encoding import decoded
 from judge.statements.reading import Reading, read_statement
 from judge.workflows.context import Context
 
+_NOTED = 3  # unread sentences
 _STANDARD_INPUT = Path("-")
 _OBSTACLE = re.compile(r"^(?:input|constraints):\d+: ")
 
@@ -55,8 +56,10 @@ def read(context: Context, path: Path, constraints: str = "") -> Reading:
         context.note(printable(f"read as: {_one_line(reading.input)} | {bounds}"))
     for assumption in reading.assumptions:
         context.note(printable(f"assumed: {assumption}"))
-    if reading.unread:
-        context.note(f"{count(len(reading.unread), 'sentence')} of the statement not understood")
+    for sentence in reading.unread[:_NOTED]:
+        context.note(printable(f"not understood: {sentence}"))
+    if rest := reading.unread[_NOTED:]:
+        context.note(f"not understood: {count(len(rest), 'more sentence')}")
     return reading
 
 

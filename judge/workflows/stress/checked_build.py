@@ -11,6 +11,7 @@ from judge.engine.evaluate import EXCERPT, evaluate
 from judge.engine.jury.reference import Allowance
 from judge.engine.jury.sieve import passing_input
 from judge.engine.problem_programs import spec
+from judge.engine.screen import screen
 from judge.inputs.draws.request import FIRST_LARGEST, Request
 from judge.model.errors import JudgeError
 from judge.model.problem import Test
@@ -24,10 +25,12 @@ from judge.workflows.stress.guide import Guide
 
 _TIME_LIMIT = 0.3  # which a checked build gets five times
 _RANDOM, _EXPLORED = 30, 50  # inputs
+_SHORT = 2000  # bytes
+_SLOWER = 500
 
 
 class SanitizerReport(NamedTuple):
-    """An input on which the sanitizers have spoken."""
+    """An input on which the sanitizers have spoken, or on which only the checked build is wrong."""
 
     checked: Candidate  # the run of the checked build
     usual: Candidate | None = None  # with the reference's answer, unless it wrote out of bounds
@@ -36,6 +39,7 @@ class SanitizerReport(NamedTuple):
 class Examination(NamedTuple):
     bad_write: Candidate | None
     others: list[SanitizerReport]
+    differing: Candidate | None  # the checked build's wrong answer, where the usual one is right
     cut_short: bool  # a run ended at a bad access of another kind, which may hide a write
 
 
@@ -70,16 +74,23 @@ class CheckedBuild(NamedTuple):
         small = (one for one in self._small_inputs(guide) if time.monotonic() < deadline)
         inputs = itertools.chain(saved, small, self._largest_inputs(guide))
         jobs = ((self.built, self.code, self.usual, self.allowance, one) for one in inputs)
-        others, cut_short = [], False
+        others, differing, cut_short = [], None, False
         with contextlib.closing(context.executor.map(_run, jobs)) as runs:
             for report in filter(None, runs):
                 result = report.checked.result
                 if writes_out_of_bounds(result) and self.explanation(result):
-                    return Examination(report.checked, [], cut_short)
+                    return Examination(report.checked, [], None, cut_short)
                 cut_short |= b"AddressSanitizer" in _stderr(result)
                 if report.usual and self.explanation(result):
                     others.append(report)
-        return Examination(None, others, cut_short)
+                elif not report.usual and not _has_spoken(result):
+                    differing = differing or report.checked
+        return Examination(None, others, differing, cut_short)
+
+    def undefined_on(self, input: bytes) -> str:
+        """What the sanitizers say of this input, if anything."""
+        result = self.context.executor.call(_unjudged, self.built, self.code, input)
+        return self.explanation(result) if _has_spoken(result) else ""
 
     def _small_inputs(self, guide: Guide) -> Iterator[Request | bytes]:
         """Only valid ones."""
@@ -113,6 +124,37 @@ def _is_undefined(result: TestResult) -> bool:
     )
 
 
+def _has_spoken(result: TestResult) -> bool:
+    report = _stderr(result)
+    return (b"runtime error: " in report or b"AddressSanitizer" in report) and _is_undefined(result)
+
+
+def _unjudged(built: BuiltProblem, code: Executable, input: bytes) -> TestResult:
+    unchecked = built.with_time(_TIME_LIMIT)._replace(checkers=(), objective=None)
+    test = Test("stress", input, verbatim=True, made_up=True)
+    return evaluate(unchecked, code, test, EXCERPT, always=True)
+
+
+def _differing(
+    built: BuiltProblem, code: Executable, usual: Executable, allowance: Allowance, run: Candidate
+) -> SanitizerReport | None:
+    """If the checked build's output is wrong, and the usual one's is right."""
+    evidence, input = run.result.evidence, run.input
+    if not (built.reference and built.is_batch and evidence) or len(input) > _SHORT:
+        return None
+    own = screen(
+        built._replace(checkers=()), usual, Test("stress", input, verbatim=True), always=True
+    )
+    if not own.evidence or own.evidence.output == evidence.output:
+        return None
+    if run.result.verdict == Verdict.TLE:  # it is slower, but not by that much
+        return SanitizerReport(run) if own.cpu < run.result.cpu / _SLOWER else None
+    wrong, right = (judge_cold(built, one, input, allowance, EXCERPT)[0] for one in (code, usual))
+    if wrong.result.verdict != Verdict.WA or wrong.result.doubt or not right.result.passed:
+        return None
+    return SanitizerReport(wrong._replace(request=run.request))
+
+
 def _run(
     built: BuiltProblem,
     code: Executable,
@@ -125,13 +167,12 @@ def _run(
         input = source if isinstance(source, bytes) else passing_input(built, source)[0]
         if input is None:
             return None
-        test = Test("stress", input, verbatim=True, made_up=True)
-        unchecked = built.with_time(_TIME_LIMIT)._replace(checkers=(), objective=None)
-        result = evaluate(unchecked, code, test, EXCERPT, always=True)
-        spoke = b"runtime error: " in _stderr(result) or b"AddressSanitizer" in _stderr(result)
-        if not spoke or not _is_undefined(result) or (result.doubt and built.sure_only):
-            return None
+        result = _unjudged(built, code, input)
         checked = Candidate(input, None, result, request)
+        if result.verdict in (Verdict.AC, Verdict.TLE) and not _has_spoken(result):
+            return _differing(built, code, usual, allowance, checked)
+        if not _has_spoken(result) or (result.doubt and built.sure_only):
+            return None
         if writes_out_of_bounds(result):
             return SanitizerReport(checked)
         judged, _ = judge_cold(built, usual, input, allowance, EXCERPT)

@@ -1,5 +1,6 @@
 """What becomes of a failing input: it is kept at once, then shrunk, then saved."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from judge.engine.jury.reference import ReferenceBudget, Size
 from judge.formats import failures
 from judge.formats.failures import Provenance
 from judge.model.errors import ConfigError, ProblemError
+from judge.model.outcome import Doubt
 from judge.model.problem import Problem, Test
 from judge.model.results import Failure
 from judge.model.verdict import Verdict
@@ -18,16 +20,19 @@ from judge.workflows.context import Context
 from judge.workflows.explain.failing_case import with_failing_case
 from judge.workflows.judging.checker_audit import must_accept_the_reference
 from judge.workflows.problem import own_inputs, saved_failures
+from judge.workflows.problem.instrumented import InstrumentedBuilds, checked_request
 from judge.workflows.problem.options import Options
 from judge.workflows.problem.own_inputs import OwnInputs
 from judge.workflows.problem.prepare import prepare
 from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.caution import Requests
+from judge.workflows.stress.checked_build import CheckedBuild
 from judge.workflows.stress.counterexample import Shrinking
 from judge.workflows.stress.samples import SampleRun
 
 _LEARNING_SECONDS = 3.0
 _SPARE_REFERENCE_SECONDS = 2.0
+_LONG, _LARGE_NUMBER = 100, re.compile(rb"(?<![.\d])\d{5}")
 
 
 class Findings:
@@ -39,13 +44,14 @@ class Findings:
         built: BuiltProblem,
         solution: Executable,
         provenance: Provenance,
+        builds: InstrumentedBuilds,
         requests: tuple[Requests, Requests],
         shrink_seconds: float,
     ) -> None:
         """`requests` are the search's from its start, and those that it has not come to."""
         self.context, self.problem, self.options = context, problem, options
         self.built, self.solution, self.provenance = built, solution, provenance
-        self.request, self.unused_request = requests
+        self.builds, (self.request, self.unused_request) = builds, requests
         self.shrink_seconds, self.reference = shrink_seconds, ReferenceBudget(1.0)
         self.own: OwnInputs | None = None
         self.interrupted = False
@@ -88,7 +94,8 @@ class Findings:
         basis = "edited" if found.edited else basis_of(self.built, "given")
         failure = Failure(found.result, found.input, found.answer, origin, len(found.input))
         failure = self.with_doubt_of_edits(failure._replace(basis=basis), ())
-        is_new = not failures.place_for(self.problem, failure).exists()
+        place = failures.place_for(self.problem, failure)
+        is_new = place == self.provisional or not place.exists()
         self.in_hand = self.saved(failure._replace(generated=not origin))
         self.provisional = self.in_hand.path if is_new else None
 
@@ -125,7 +132,31 @@ class Findings:
             if not (self.in_hand and self.in_hand.doubt):
                 raise
             return self.in_hand
+        if failure.result.verdict == Verdict.WA and not (failure.doubt or self.interrupted):
+            failure = failure.doubted(self.doubt_of_the_reference(failure))
         return self.saved(failure._replace(generated=not origin))
+
+    def doubt_of_the_reference(self, failure: Failure) -> Doubt | None:
+        """It takes a build, so only a failure that would not shrink to small numbers is worth it:
+        a short array or an overflow needs more than those."""
+        built, reference = self.built, self.built.reference
+        if not (reference and isinstance(reference.code, Executable) and built.needs_answer):
+            return None
+        texts = b" ".join((failure.input, failure.output, failure.answer or b""))
+        if len(failure.input) < _LONG and not _LARGE_NUMBER.search(texts):
+            return None
+        built, request = (
+            built._replace(hidden=None),
+            checked_request(reference.code.request, fills=False),
+        )
+        self.context.progress("Checking the reference")
+        if not (code := self.builds.result(request, reference.code, built)):
+            return None
+        checked = CheckedBuild(self.context, built, code, reference.code, self.reference.allowance)
+        if not (explanation := checked.undefined_on(failure.input)):
+            return None
+        message = f"{reference} has undefined behaviour on this input: {explanation}"
+        return Doubt("reference", message, "mend that line of the reference")
 
     def shrunk(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.checking import leeway
 from judge.checking.reader import NUMBER
 from judge.engine import doubts
 from judge.engine.built_problem import BuiltProblem
@@ -34,6 +35,7 @@ class SampleRun(NamedTuple):
     contradiction: str = ""  # how the reference fails it
     reference_agrees: bool = False
     invalid: str = ""  # why the validator or the description rejects it
+    may_both_be_right: bool = False  # the sample and the reference that contradicts it
 
     @property
     def is_valid(self) -> bool:
@@ -45,7 +47,7 @@ class SampleRun(NamedTuple):
 
 
 def _judge(built: BuiltProblem, solution: Executable, test: Test, contradiction: str) -> SampleRun:
-    output = None
+    output, is_open = None, False
     with working_on(f"test {test.name}"):
         try:
             if built.is_batch:
@@ -58,8 +60,13 @@ def _judge(built: BuiltProblem, solution: Executable, test: Test, contradiction:
             decision = check(built, test, test.read_input(), output, test.read_answer())
             if not decision.accepted and not doubts.about_output(built, test, output):
                 contradiction = f"{built.reference} contradicts a sample: {decision.message}"
+                is_compared = built.uncertainty.comparison_is_assumed
+                is_open = is_compared and leeway.looks_constructed(
+                    output, test.read_answer() or b""
+                )
     agrees = output is not None and not contradiction
-    return SampleRun(test, evaluate(built, solution, test, WHOLE), contradiction, agrees)
+    result = evaluate(built, solution, test, WHOLE)
+    return SampleRun(test, result, contradiction, agrees, may_both_be_right=is_open)
 
 
 def _place(test: Test) -> str:
@@ -79,6 +86,11 @@ def _resembles(input: bytes, others: Sequence[bytes]) -> bool:
     return has_their_width and _start(input) in map(_start, others)
 
 
+class Tried(NamedTuple):
+    failed: SampleRun | None  # a sure failure, if there is one
+    built: BuiltProblem  # with its doubt of the reference, if a sample has raised one
+
+
 class Samples(NamedTuple):
     context: Context
     problem: Problem
@@ -87,12 +99,14 @@ class Samples(NamedTuple):
     subtask: Subtask | None
     passed: list[bytes]  # is given the inputs that the solution passes
 
-    def first_failure(
-        self, looks_beside: bool, generated: Callable[[], Sequence[bytes]]
-    ) -> SampleRun | None:
-        """Among the problem's own and, if it `looks_beside` the solution, the loose tests there.
+    def try_all(self, looks_beside: bool, generated: Callable[[], Sequence[bytes]]) -> Tried:
+        """The problem's own and, if it `looks_beside` the solution, the loose tests there.
         Those may be left from another problem, which the `generated` inputs help to tell."""
         own = self._runs([test for test in self.problem.tests if test.sample])
+        if doubt := self._doubt_of_the_reference(own):
+            uncertainty = self.built.uncertainty._replace(reference_doubt=doubt)
+            doubting = self._replace(built=self.built._replace(uncertainty=uncertainty))
+            return doubting.try_all(looks_beside, generated)
         beside = looks_beside and self.built.is_batch
         loose = self._runs(loose_samples(self.solution.path)) if beside else []
         is_familiar = any(run.someone_agrees for run in loose)
@@ -114,7 +128,18 @@ class Samples(NamedTuple):
                 self.context.note(f"{_place(run.test)} is left out: {reason}")
             else:
                 failed.append(self._with_doubt(run, reason))
-        return min(failed, key=lambda run: run.result.doubt is not None, default=None)
+        first = min(failed, key=lambda run: run.result.doubt is not None, default=None)
+        return Tried(first, self.built)
+
+    def _doubt_of_the_reference(self, runs: list[SampleRun]) -> Doubt | None:
+        """A statement need not say that several answers are right, or may say so unnoticed."""
+        run = next((run for run in runs if run.may_both_be_right), None)
+        if not (run and self.problem.has_statement) or self.built.uncertainty.reference_doubt:
+            return None
+        message = (
+            f"{run.contradiction} ({run.test.name}); it is wrong, or several answers are right"
+        )
+        return Doubt("reference", message, self.context.retyping.skeleton("check"))
 
     def _why_foreign(
         self, run: SampleRun, is_familiar: bool, generated: Callable[[], Sequence[bytes]]

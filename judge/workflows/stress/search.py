@@ -113,6 +113,7 @@ class _Stress:
             built._replace(screening=True),
             solution,
             provenance,
+            self.builds,
             (self.request, lambda number: self.request(self.requested + number)),
             self.budget.shrink_seconds,
         )
@@ -137,7 +138,8 @@ class _Stress:
         """A saved failure is already small, so it is shown in place of a failing sample."""
         context, problem, built, solution = self.context, self.problem, self.built, self.solution
         samples = Samples(context, problem, built, solution, self.subtask, self.samples)
-        failed = samples.first_failure(not self.named, lambda: self.findings.own_inputs().texts)
+        failed, built = samples.try_all(not self.named, lambda: self.findings.own_inputs().texts)
+        self.findings.built = self.built._replace(uncertainty=built.uncertainty)
         replay = Replay(context, problem, built, solution, self.subtask, self.findings.provenance)
         failure = replay.first_failure(self.findings.is_typical)
         self.for_self_checks = replay.for_self_checks
@@ -225,6 +227,7 @@ class _Stress:
         distinct = None if failure else self.tally.distinct
         filter_report.tell(context, built, search.tests.filtered, distinct)
         if not failure:
+            context.doubts += filter(None, [built.uncertainty.reference_doubt])
             gaps.require_checked_answers(built, search.tests)
             gaps.try_the_checker(context, built, search.tests)
             self.unreached = unreached.lines(context, search.guide)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.evaluate import EXCERPT
+from judge.engine.jury.admission import basis_of
 from judge.engine.jury.reference import Allowance, ReferenceBudget
 from judge.engine.problem_programs import spec
 from judge.inputs.draws.request import Request
@@ -62,7 +63,7 @@ class SelfChecks:
     def find(self, seconds: float) -> Candidate | Failure | None:
         """An input that the usual build fails, or a failure that only these checks show."""
         self._seconds = min(_SECONDS, max(seconds / 3, _SECONDS / 4))
-        checked = self._checked_build()
+        checked = self._checked_build(fills=True)
         if checked and (found := self._undefined_behaviour(checked)):
             return found
         for opinion in self._second_opinions(checked):
@@ -94,18 +95,24 @@ class SelfChecks:
         allowance = self.allowance._replace(seconds=max(self.allowance.seconds, _SECONDS))
         return self.context.executor.call(judge_cold, built, code, input, allowance, EXCERPT)[0]
 
-    def _checked_build(self, writes_only: bool = False) -> CheckedBuild | None:
-        request = checked_request(self.solution.request, writes_only)
+    def _checked_build(self, writes_only: bool = False, fills: bool = False) -> CheckedBuild | None:
+        request = checked_request(self.solution.request, writes_only, fills)
         code = self.guide.builds.result(request, self.solution, self.built)
         return code and CheckedBuild(self.context, self.built, code, self.solution, self.allowance)
 
     def _undefined_behaviour(self, build: CheckedBuild) -> Candidate | Failure | None:
         """A write out of bounds is a failure. Anything else is judged by the answer."""
         asked = self.guide, self.saved, self._seconds
-        found, others, cut_short = build.examine(*asked)
+        found, others, differing, cut_short = build.examine(*asked)
         writer = build
+        # A write through an unset index may be out of bounds only because that build fills it in.
+        if found and (plain := self._checked_build()):
+            again = plain.examine(self.guide, [found.input], self._seconds)
+            writer, differing, found, cut_short = plain, found, again.bad_write, again.cut_short
         if not found and cut_short and (second := self._checked_build(writes_only=True)):
             writer, found = second, second.examine(*asked).bad_write
+        if differing and not found:
+            self._doubtful = _of_unset_variable(build, differing)
         if found and (failure := self._bad_write(writer, found)):
             if not failure.doubt:
                 return failure
@@ -201,6 +208,18 @@ class SelfChecks:
             result = result._replace(doubt=Doubt("inconsistent", reason, remedy))
         # That answer may be as wrong as the output, so it is not one to save.
         return failure._replace(result=result, answer=None, original=None, shown_by="itself")
+
+
+def _of_unset_variable(build: CheckedBuild, found: Candidate) -> Failure:
+    explanation, basis = build.explanation(found.result), basis_of(build.built, "given")
+    origin = found.request.origin if found.request else ""
+    failure = Failure(found.result, found.input, found.answer, origin, len(found.input))
+    message = "it fails only in the checked build, where unset variables hold other values"
+    remedy = "look for a variable that is read before it is set; --flags=-Wall may name it"
+    failure = failure._replace(basis=basis).doubted(Doubt("undefined_behaviour", message, remedy))
+    return _shown_by_the_build(
+        failure, f"in the checked build: {explanation or found.result.message}"
+    )
 
 
 def _shown_by_the_build(failure: Failure, message: str) -> Failure:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
+from decimal import Decimal
 
 from judge.checking.compare import agree
 from judge.checking.reader import NUMBER
@@ -54,19 +55,41 @@ def disagreement(caveats: Caveats, output: bytes, answer: bytes) -> str:
         if not _are_alike(b"".join(first), b"".join(best)):
             return "the optimum"
     shorter, longer = sorted((ours, theirs), key=len)
-    if len(shorter) < len(longer) and shorter == longer[: len(shorter)]:
+    if "end" in caveats.agree_on and shorter != longer and shorter == longer[: len(shorter)]:
         return "where they end"
-    return _unlike_in_form(caveats.agree_on, ours, theirs, words)
+    if "count" in caveats.agree_on and _miscounts(output, answer):
+        return "how many items follow their first number"
+    known = {token for word in words for token in word.split()}.union(*_YES, [b"no"])
+    return _unlike_in_form(caveats, ours, theirs, known)
+
+
+def _counted(text: bytes) -> tuple[int | None, int, int]:
+    """Its first number, and how many lines and tokens come after that."""
+    rows = [row for line in text.lower().splitlines() if (row := line.split()) and row not in _YES]
+    first = int(rows[0][0]) if rows and re.fullmatch(rb"\+?\d{1,18}", rows[0][0]) else None
+    return first, len(rows) - 1, sum(map(len, rows)) - 1
+
+
+def _miscounts(output: bytes, answer: bytes) -> bool:
+    (count, lines, tokens), (right, its_lines, its_tokens) = _counted(output), _counted(answer)
+    if right is None or right not in (its_lines, its_tokens):
+        return False
+    if count is None:
+        return True
+    # Items may share a line, and only an answer that has some shows how long one is.
+    return right > 0 and count != lines and tokens * right != count * its_tokens
 
 
 def _unlike_in_form(
-    agree_on: tuple[str, ...], ours: list[bytes], theirs: list[bytes], words: set[bytes]
+    caveats: Caveats, ours: list[bytes], theirs: list[bytes], known: set[bytes]
 ) -> str:
-    if "integers" in agree_on:
-        known = {token for word in words for token in word.split()}.union(*_YES, [b"no"])
-        numeric = [all(map(NUMBER.fullmatch, set(tokens) - known)) for tokens in (ours, theirs)]
-        if numeric == [False, True]:
+    """A rule that the answer itself breaks was misread, and counts for nothing."""
+    agree_on, values = caveats.agree_on, [set(tokens) - known for tokens in (ours, theirs)]
+    if "integers" in agree_on and all(map(NUMBER.fullmatch, values[1])):
+        if not all(map(NUMBER.fullmatch, values[0])):
             return "being integers"
+        if _in_range(caveats, values[1]) and not _in_range(caveats, values[0]):
+            return "the range of their integers"
     if "tokens" in agree_on and sorted(ours) != sorted(theirs):
         return "their tokens, in some order"
     if sum(map(len, ours)) == sum(map(len, theirs)):  # a checker may take 12 for 1 2
@@ -76,6 +99,14 @@ def _unlike_in_form(
     return "their length" if "length" in agree_on else ""
 
 
+def _in_range(caveats: Caveats, tokens: set[bytes]) -> bool:
+    least, most = caveats.least_output, caveats.most_output
+    if least is None and most is None:
+        return True
+    values = (Decimal(token.decode()) for token in tokens if len(token) < 200 and b"e" not in token)
+    return all((least is None or least <= v) and (most is None or v <= most) for v in values)
+
+
 def looks_constructed(output: bytes, answer: bytes) -> bool:
     """Whether they might both be right, though nothing says that several are: unlike a number, or
     a yes or a no, for each case."""
@@ -83,7 +114,7 @@ def looks_constructed(output: bytes, answer: bytes) -> bool:
     is_plain = len(theirs) == len(list(filter(bytes.strip, answer.splitlines()))) and all(
         NUMBER.fullmatch(token) or token in (b"yes", b"no") for token in theirs
     )
-    is_open = not disagreement(Caveats(), output, answer) and ours != theirs
+    is_open = not disagreement(Caveats(agree_on=("end",)), output, answer) and ours != theirs
     return is_open and (not is_plain or sorted(ours) == sorted(theirs))
 
 

@@ -183,6 +183,8 @@ def _read_ruling(fields: dict[str, Any], input: Path) -> Ruling:
         no_answer=tuple(map(str, fields["no_answer"])),
         optimum_first=bool(fields["optimum_first"]),
         agree_on=tuple(map(str, fields.get("agree_on", ()))),
+        least_output=(least := fields.get("least_output")) and int(least),
+        most_output=(most := fields.get("most_output")) and int(most),
     )
     doubt, input_doubt = (fields[key] and Doubt(**fields[key]) for key in ("doubt", "input_doubt"))
     return Ruling(
@@ -205,6 +207,8 @@ def _ruling_fields(ruling: Ruling, input: Path) -> dict[str, object]:
         "no_answer": caveats.no_answer,
         "optimum_first": caveats.optimum_first,
         "agree_on": caveats.agree_on,
+        "least_output": caveats.least_output,
+        "most_output": caveats.most_output,
         "doubt": ruling.doubt and ruling.doubt._asdict(),
         "input_doubt": ruling.input_doubt and ruling.input_doubt._asdict(),
         "output": ruling.output,

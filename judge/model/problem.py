@@ -114,10 +114,12 @@ class Condition(NamedTuple):
 
 AGREEMENTS = (
     "case",  # of letters
+    "end",  # none is another one cut short
     "integers",  # there is nothing else, but for a yes and the words for no answer
     "size",  # the number of tokens
     "length",  # the number of characters
     "tokens",  # which there are, in any order
+    "count",  # the first number is that of the lines or the tokens after it
 )
 
 
@@ -131,6 +133,8 @@ class Caveats(NamedTuple):
     no_answer: tuple[str, ...] = ()  # the words, such as -1, that say that there is none
     optimum_first: bool = False  # its first number
     agree_on: tuple[str, ...] = ()  # of `AGREEMENTS`
+    least_output: int | None = None  # the bounds on each of its integers
+    most_output: int | None = None
 
     @property
     def sentences(self) -> tuple[str, ...]:

@@ -5,10 +5,13 @@ Each finding lets a solution fail, so it needs the statement's words, and no sam
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from judge.model.problem import Caveats
 from judge.statements.sections import Statement
 from judge.statements.vocabulary import FORMULA, NUMBERS
+
+Rows = list[list[list[str]]]  # the tokens on the lines of each sample that has an answer
 
 PRINT = r"\b(?:print|output|display|write)\w*"
 BEST = r"(?:m(?:in|ax)im(?:um|al)|smallest|largest|least|greatest|shortest|longest|fewest)"
@@ -29,22 +32,26 @@ _LITERAL = re.compile(
     r"`([^`$]{1,30})`|[\"«]([^`\"»$]{1,30})[\"»]|(?:print|number|output) \$?(0)\b"
 )
 _OF_CASES = re.compile(
-    r"(?i)\b(?:test ?case|tests|each (?:test|case)|quer|request|scenario|data ?set)"
+    r"(?i)(?:test ?case|tests|(?:each|-th) (?:test|case)|quer|request|scenario|data ?set)"
 )
 
+_SAME_THING = r"(?:(?!integers|numbers|lines|\b(?:and|any|way|such|that|where|achiev\w+)\b).)"
 _OPTIMUM = re.compile(
-    rf"(?i)(?:{PRINT}|contain)(?:(?!integers|numbers|lines|\band\b).){{0,70}}?"
+    rf"(?i)(?:{PRINT}|contain){_SAME_THING}{{0,70}}?"
     rf"(?:\bthe |— )(?:required |sought |desired )?{BEST}\b(?: possible| total)* (?!lexico)"
 )
 _MEASURE = r"(?:number|amount|length|size|height|weight|cost|time|sum|distance|count|quantity)"
 _OPTIMUM_OF_SEVERAL = re.compile(
-    rf"(?i)\b(?:integers|numbers)(?: {FORMULA}(?:,? and|,)?)* ?[:—-] (?:the )?{BEST}"
-    rf"(?: possible| total)* {_MEASURE}"
+    rf"(?i)\b(?:integers|numbers)(?: {FORMULA}(?:,? and|,)?)* ?[:—-] (?:the )?"
+    rf"(?:{BEST}(?: possible| total)* {_MEASURE}|{_MEASURE} of the {BEST})"
     rf"|^the first (?:number|integer|one) (?:is|should be|must be) (?:the value of )?the {BEST} "
 )
 _FIRST_MEASURE = re.compile(
-    rf"(?i)(?:{PRINT}|contain)(?:(?!integers|numbers|lines|\band\b).){{0,50}}?"
+    rf"(?i)(?:{PRINT}|contain){_SAME_THING}{{0,50}}?"
     r"\b(?:number of (?:\w+ed |different )?(\w+s)\b|(length|size|height|weight|cost)\b)"
+)
+_INTRODUCTION = re.compile(
+    r"(?i)(?:following (?:form|way)\w*|as follows)[.:]$|^\w+ (?:\S+ )?answers? (?:for|to) [^:—]*$"
 )
 _DISCLAIMER = re.compile(
     r"(?i)(?:\bnot|n't|\bno)\b[^.]{0,50}\b(?:minim|maxim|optim|shortest|smallest|longest|largest)"
@@ -66,12 +73,21 @@ _ANY_AMOUNT = re.compile(
     r"|followed by|list|several lines|operations|moves|actions|commands|steps|either|may (?:sep|om)"
     r"|empty|or \w+ (?:integers|numbers|lines))\b"
 )
-_OF_TEXT = re.compile(r"(?i)\b(?:string|character|letter|symbol|word|sign|name|real|fraction)")
-_ONLY_ORDER = re.compile(r"(?i)\b(?:any|arbitrary) order|order does(?: not|n't) matter")
-_CHOICE = re.compile(
-    rf"(?i)\bany\b(?! order)|\b(?:several|multiple|many|more than one|possible|exists?|{BEST}|your?"
-    r" (?:choose|have|found|want|answer)|required|optimal|impossible|solution)\b"
+_STEPS = re.compile(
+    r"(?i)\b(?:operation|move|action|command|step|swap|instruction|sequence|list|path|route|set"
+    r"|subset|empty|several line|program)s?\b"
 )
+_COUNTED = re.compile(
+    rf"(?i)\b(?:number of|amount|length|size)\b|{FORMULA}{_KINDS} (?:lines|integers|numbers)"
+    r"|following format"
+)
+_REWRITING = re.compile(r"(?i)\b(?:rearrang|reorder|shuffl|replac|decod|restor|paint|colou?r)")
+_RESIZING = re.compile(r"(?i)\b(?:remov|eras|delet|insert|append|add\b|subs|prefix|suffix|operat)")
+_OF_TEXT = re.compile(r"(?i)\b(?:string|character|letter|symbol|word|sign|name|real|fraction)")
+_INTRODUCED = re.compile(
+    r"(?i)(?:integer|number|let) \$(\w+)\$|(?<!to )\$(\w+)\$ (?:\([^—]*\) )?(?:—|be |is )"
+)
+_RANGE = re.compile(r"\$([^$<]+) (<=?) ([^$<]+) (<=?) ([^$<]+)\$")
 
 
 def of_several(document: Statement, answers: Sequence[str]) -> Caveats:
@@ -85,19 +101,35 @@ def of_several(document: Statement, answers: Sequence[str]) -> Caveats:
         for answer in answers
     ]
     rows = list(filter(None, rows))
+    is_optimum = _starts_with_optimum(said, legend, rows)
+    shared = _agreements(document, said, rows, others) if rows else []
+    text = " ".join(said)
+    is_free = _STEPS.search(text) and not _COUNTED.search(text)
+    if is_optimum or not is_free or {"size", "length", "tokens", "count"} & set(shared):
+        shared.append("end")
+    is_uniform = "integers" in shared and not is_optimum
+    least, most = _range(document, said, rows) if is_uniform else (None, None)
     return Caveats(
         no_answer=words,
-        optimum_first=_starts_with_optimum(said, legend, rows),
-        agree_on=tuple(_agreements(document, said, rows, others)) if rows else (),
+        optimum_first=is_optimum,
+        agree_on=tuple(shared),
+        least_output=least,
+        most_output=most,
     )
 
 
 def _no_answer(
     document: Statement, sentences: Sequence[str], answers: Sequence[str]
 ) -> tuple[str, ...]:
+    # Of "the i-th vertex", a no or a -1 may be the answer's own choice.
+    sentences = [
+        s for s in sentences if "-th" not in s or _OF_CASES.search(s) or _IF_NO_SOLUTION.search(s)
+    ]
     plain = (re.sub(r"(?<=[^\W\d]) (?=\$?- ?1\b|N[oO]\b|I[mM])", " `", s) for s in sentences)
     found = [word for s in plain if _IF_NONE.search(s) for word in _NONE.findall(s)]
     lines = [[" ".join(line.split()) for line in answer.strip().split("\n")] for answer in answers]
+    named = re.findall(r"(?i)[`\"«](no|impossible)[`\"»]", " ".join(sentences))
+    found += (word for word in named if any(word in answer for answer in lines))
     for sentence in () if found else filter(_IF_NO_SOLUTION.search, sentences):
         literals = ["".join(groups).strip() for groups in _LITERAL.findall(sentence)]
         if len(literals) == 1 and any(literals[0] in answer for answer in lines):
@@ -107,7 +139,7 @@ def _no_answer(
 
     def is_a_value(word: str) -> bool:
         """As where each vertex gets its partner, or else -1."""
-        among = any(word in line.split() and line != word for answer in lines for line in answer)
+        among = any({word} < set(line.split()) for answer in lines for line in answer)
         beside = not has_cases and any(word in answer and len(answer) > 1 for answer in lines)
         return word == "-1" and (among or beside)
 
@@ -122,9 +154,7 @@ def _is_about_none(sentence: str, words: Sequence[str]) -> bool:
     return has_word and bool(_IF_NONE.search(sentence)) and not goes_on
 
 
-def _starts_with_optimum(
-    said: Sequence[str], legend: Sequence[str], rows: list[list[list[str]]]
-) -> bool:
+def _starts_with_optimum(said: Sequence[str], legend: Sequence[str], rows: Rows) -> bool:
     has_more = any(len(answer) > 1 or len(answer[0]) > 1 for answer in rows)
     starts = [answer[0] for answer in rows]
     if not (has_more and all(re.fullmatch(r"-?[\d.]+", start[0]) for start in starts)):
@@ -135,21 +165,22 @@ def _starts_with_optimum(
         sentence
         for sentence in said
         if _PRINTING.search(sentence)
-        and (
-            _OPTIMUM.search(sentence)
-            or not re.search(r"(?i)\b(?:yes|no)\b|- ?1\b|following (?:form|way)|descri", sentence)
-        )
+        and not _INTRODUCTION.search(sentence)
+        and (_OPTIMUM.search(sentence) or not re.search(r"(?i)\b(?:yes|no)\b|- ?1\b", sentence))
     ]
     if not printing:
         return False
     first, at = printing[0], said.index(printing[0])
+    if any(map(_INTRODUCTION.search, said[:at])) and not re.search(r"(?i)\bfirst", first):
+        return False
     if any(map(_OPTIMUM_OF_SEVERAL.search, said[at : at + 2])):
         return not re.search(r"(?i)\b(?:second|next|then|following) lines?", first)
     is_alone = all(len(start) == 1 for start in starts)
     if not is_alone or re.search(r"(?i)\b(?:second|next|last) line", first[:40]):
         return False
     if _OPTIMUM.search(first):
-        return not re.search(rf"(?i)\b(?:of|with|having|has) the {BEST}", first)
+        thing = re.search(rf"(?i)(\w+) (?:of|with|having|has) the {BEST}", first)
+        return not thing or bool(re.fullmatch(_MEASURE, thing[1]))
     measure = _FIRST_MEASURE.search(first)
     if not measure or any(map(_DISCLAIMER.search, [*said, *legend])):
         return False
@@ -163,7 +194,7 @@ def _starts_with_optimum(
 
 
 def _agreements(
-    document: Statement, said: Sequence[str], rows: list[list[list[str]]], others: set[str]
+    document: Statement, said: Sequence[str], rows: Rows, others: set[str]
 ) -> list[str]:
     text, found = " ".join(said), []
     lines = [line for answer in rows for line in answer]
@@ -171,7 +202,7 @@ def _agreements(
     plain = re.sub(
         r"(?i)\b(?:word|string) \W*(?:yes|no)\b|[^.]*\b(?:any|upper) ?case[^.]*", "", text
     )
-    is_numeric = all(re.fullmatch(r"-?\d+", token) for line in lines for token in line)
+    is_numeric = all(re.fullmatch(r"-?\d{1,99}", token) for line in lines for token in line)
     has_words = _OF_TEXT.search(plain) or any(
         re.search("[^-\\d ]", one) for one in literals - others
     )
@@ -184,43 +215,109 @@ def _agreements(
     elif all(len(line) == 1 for line in lines) and not re.search(
         r"(?i)integer(?! \W*-)|value", text
     ):
-        is_best = re.search(rf"(?i)\b(?:of|with) (?:the )?{BEST}(?: possible)? length", text)
+        is_best = re.search(
+            rf"(?i)\b(?:of|with) (?:the )?{BEST}(?: possible)? length"
+            r"|(?:—|print|output) the (?:shortest|longest) (?:\w+ ){0,2}(?:string|sequence)",
+            text,
+        )
         is_one = all(len(answer) == 1 for answer in rows) and not is_numeric
-        if (is_best and is_one) or _has_fixed_amount(document, said, _CHARACTERS, rows):
+        is_fixed = _has_fixed_amount(document, said, _CHARACTERS, rows)
+        if (is_best and is_one) or is_fixed or _rewrites_the_input(document, lines):
             found.append("length")
-    if "tokens" not in found and _is_only_the_order(said, document.sections["legend"].sentences):
-        found.append("tokens")
+    if not {"size", "length", "tokens"} & set(found) and _starts_with_count(document, said, rows):
+        found.append("count")
     return found
 
 
-def _has_fixed_amount(
-    document: Statement, said: Sequence[str], items: re.Pattern[str], rows: list[list[list[str]]]
-) -> bool:
-    """Whether the input alone says how many of them an answer has."""
-    text = " ".join(s for s in said if not re.match(r"(?i)it (?:is guar|can be)|.*\bany\b", s))
+class _Amounts(NamedTuple):
+    """How many items and lines an answer is said to have."""
+
+    text: str
+    items: list[str]
+    lines: list[str]
+    chosen: set[str]  # the names in them that are not the input's
+
+
+def _amounts(document: Statement, said: Sequence[str], items: re.Pattern[str]) -> _Amounts:
+    text = " ".join(s for s in said if not re.match(r"(?i)it (?:is guar|can be)|.*\bany of\b", s))
     told = document.sections["input"]
     formulas = re.findall(FORMULA, " ".join([*told.sentences, *map(" ".join, told.blocks)]))
-    own = re.findall(
-        r"(?i)(?:integer|number|let) \$(\w+)\$|\$(\w+)\$ (?:\([^—]*\) )?(?:—|be |is )", text
-    )
-    given = set(_NAME.findall(" ".join(formulas))) - {name for pair in own for name in pair}
-    amounts, heights = (["".join(m.groups("")) for m in p.finditer(text)] for p in (items, _ROWS))
+    own = {name for pair in _INTRODUCED.findall(text) for name in pair}
+    given = set(_NAME.findall(" ".join(formulas))) - own
+    across, down = (["".join(m.groups("")) for m in p.finditer(text)] for p in (items, _ROWS))
     if items is _INTEGERS:  # a drawn format, such as $a_{1} ... a_{N}$
         drawn = " ".join(s for s in said if re.fullmatch(rf"(?:{FORMULA} ?)+", s) and "=" not in s)
         ends = [f"${end}$" for end in re.findall(r"_\{([^}]*[a-zA-Z][^}]*)\}", drawn)]
-        amounts, heights = amounts + ends, heights + ends
-    names = {name for one in amounts + heights if "$" in one for name in _NAME.findall(one)}
-    if not amounts or _ANY_AMOUNT.search(text) or not names <= given:
+        across, down = across + ends, down + ends
+    names = {name for one in across + down if "$" in one for name in _NAME.findall(one)}
+    return _Amounts(text, across, down, names - given)
+
+
+def _has_fixed_amount(
+    document: Statement, said: Sequence[str], items: re.Pattern[str], rows: Rows
+) -> bool:
+    """Whether the input alone says how many of them an answer has."""
+    text, across, down, chosen = _amounts(document, said, items)
+    if not across or chosen or _ANY_AMOUNT.search(text):
         return False
-    is_short = max(map(len, rows)) <= len(amounts)
-    per_case = _OF_CASES.search(text) and not re.search(
-        r"(?i)\b(?:each|every|per) line|lines", text
-    )
-    return bool(heights or is_short or per_case)
+    is_short = max(map(len, rows)) <= len(across)
+    has_lines = re.search(r"(?i)\b(?:each|every|per) line|lines", text)
+    return bool(down or is_short or (_OF_CASES.search(text) and not has_lines))
 
 
-def _is_only_the_order(said: Sequence[str], legend: Sequence[str]) -> bool:
-    """Whether it asks for all of something, and leaves nothing open but their order."""
-    text = " ".join([*said, *legend[-2:]])
-    is_all = re.search(rf"(?i)(?:{PRINT}|find|list|of) all\b|exactly once in th", text)
-    return bool(_ONLY_ORDER.search(text) and is_all and not _CHOICE.search(text))
+def _starts_with_count(document: Statement, said: Sequence[str], rows: Rows) -> bool:
+    """Of the lines or the tokens that follow it."""
+    sizes = []
+    for (first, *others), *rest in rows:
+        if first not in (str(len(rest)), str(len(others) + sum(map(len, rest)))):
+            return False
+        sizes.append((int(first), len(others) + sum(map(len, rest))))
+    text, across, _, chosen = _amounts(document, said, _INTEGERS)
+    widths = {tokens / count for count, tokens in sizes if count}
+    may_vary = not across and re.search(r"(?i)\b(?:list|cycle|path|group|set|sequence)s\b", text)
+    return max(sizes)[0] > 1 and len(widths) == len(chosen) == 1 and not may_vary
+
+
+def _range(document: Statement, said: Sequence[str], rows: Rows) -> tuple[int | None, int | None]:
+    """Where an answer's integers are all of one kind, and their bounds are constants."""
+    text, across, down, chosen = _amounts(document, said, _INTEGERS)
+    if chosen:
+        return None, None
+    kinds = re.findall(r"(?i)\b(?:integer|number)s?\b(?! of)", re.sub(r"—[^.]*", "", text))
+    is_single = all(len(line) == 1 for answer in rows for line in answer) and not across + down
+    ranges = _RANGE.findall(text)
+    printing = [
+        sentence
+        for sentence in said
+        if sentence in text and _PRINTING.search(sentence)
+        if "$" in sentence or not re.search(r"(?i)\b(?:yes|any)\b", sentence)
+    ]
+    if len(across) + is_single != 1 or len(ranges) != 1 or len(printing) != 1 or len(kinds) > 2:
+        return None, None
+    low, above, middle, below, high = ranges[0]
+    named = re.findall(rf"(?i)(?:integer|number)s?,?((?: (?:and )?{FORMULA},?)+)", text)
+    names = set(_NAME.findall(" ".join(re.findall(FORMULA, " ".join(named)))))
+    if not names or not names <= set(_NAME.findall(middle)) or re.search(r"[-+*|]", middle):
+        return None, None
+    least, most = _constant(low), _constant(high)
+    least = least if least is None else least + (above == "<")
+    most = most if most is None else most - (below == "<")
+    values = [int(token) for answer in rows for line in answer for token in line]
+    fits = (least is None or least <= min(values)) and (most is None or max(values) <= most)
+    return (least, most) if fits else (None, None)
+
+
+def _constant(formula: str) -> int | None:
+    power = re.fullmatch(r"(-?)(?:(\d)\*)?10\^\(?(\d\d?)\)?", plain := formula.replace(" ", ""))
+    if power:
+        return int(f"{power[1]}{power[2] or 1}{'0' * int(power[3])}")
+    return int(plain) if re.fullmatch(r"-?\d{1,19}", plain) else None
+
+
+def _rewrites_the_input(document: Statement, lines: list[list[str]]) -> bool:
+    """Whether an answer is the input's text with other letters, as long as it was."""
+    text = " ".join(s for kind in ("legend", "output") for s in document.sections[kind].sentences)
+    given = {len(token) for sample, _ in document.samples for token in sample.split()}
+    lengths = {len(token) for (token,) in lines}
+    fits = lengths <= given and max(lengths) > 3
+    return bool(fits and _REWRITING.search(text) and not _RESIZING.search(text))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from judge.engine import cases
 from judge.engine.built_problem import BuiltProblem
+from judge.engine.jury import tables
 from judge.engine.jury.admission import ALLOWANCE, Admission, admit, origin_of
 from judge.engine.jury.generator import generate, regenerate
 from judge.engine.jury.reference import Allowance, ReferenceRun
@@ -60,12 +61,24 @@ class Sieve:
                 return
             if len(self.on_trial) > _LARGE or self.counts.undecided > undecided:
                 break
+        yield from filter(None, [self._with_a_table(wanted, self.on_trial)])
         if wanted.goal is None:  # what has grown is not the edge case that was asked for
             grown = []
             for passed in self._from_smaller(wanted):
                 grown.append(passed)
                 yield passed
             yield from self._together(grown[-_JOINED:])
+
+    def _with_a_table(self, wanted: Request, refused: bytes) -> Passed | None:
+        if not self.built.can_validate or self.counts.undecided:
+            return None
+        for input in tables.structured(refused, random.Random(wanted.seed)):
+            admission = admit(self.built, input, "rewritten", wanted.subtask, self.allowance)
+            if admission.basis:
+                return Passed(wanted, input, admission)
+            if passed := self._rewritten(wanted, admission.valid_cases):
+                return passed
+        return None
 
     def _together(self, grown: list[Passed]) -> Iterator[Passed]:
         """Some bugs need several cases, which a rare promise would hardly ever allow at once."""

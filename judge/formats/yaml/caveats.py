@@ -10,7 +10,7 @@ from judge.model.problem import Caveats, Condition
 from judge.model.text import printable
 
 _COMMENT = re.compile(r"# *(unread|guess|about|kept by):(.*)")
-_KEYS = ("several_answers", "no_answer", "optimum_first", "agree_on")
+_KEYS = ("several_answers", "no_answer", "optimum_first", "agree_on", "least_output", "most_output")
 
 
 def comments(caveats: Caveats) -> str:
@@ -24,7 +24,8 @@ def comments(caveats: Caveats) -> str:
 
 
 def keys(caveats: Caveats) -> dict[str, Any]:
-    return {key: value for key in _KEYS if (value := getattr(caveats, key))}
+    values = {key: getattr(caveats, key) for key in _KEYS}
+    return {key: value for key, value in values.items() if value != getattr(Caveats(), key)}
 
 
 def read(fields: dict[str, Any]) -> Caveats:

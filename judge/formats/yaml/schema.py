@@ -125,6 +125,7 @@ _SOURCE_FIELDS = {
     ),
 }
 _SHORT_SOURCE = then(_PATH, lambda path, _: {"path": path})
+_ANY_INTEGER = integer(-(10**100), 10**100)
 _SOURCE = either(_SHORT_SOURCE, record(_SOURCE_FIELDS, required=["path"]))
 _CHECKER = either(
     _SHORT_SOURCE._replace(schema={"anyOf": [{"enum": list(NAMES)}, {"type": "string"}]}),
@@ -216,6 +217,8 @@ PROBLEM = record(
             one_or_more(choice("an agreement", AGREEMENTS)),
             "What else all right answers to an input share.",
         ),
+        "least_output": (_ANY_INTEGER, "With several answers: none has a smaller integer."),
+        "most_output": (_ANY_INTEGER, "With several answers: none has a larger integer."),
         "interactor": (_SOURCE, "Talks to the solution, in one run or several."),
         "objective": (
             choice("an objective", OBJECTIVES),

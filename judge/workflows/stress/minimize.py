@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from judge.language import Spec
 
 _QUICK_LIMIT = 0.1
+_GRADUAL = 0.15  # of the limit: a quadratic program takes a quarter on an input half as long
 _SMALL_INPUT, _LONG_INPUT = 1000, 10_000  # bytes
 _TRACEABLE = 20  # tokens that a person can follow by hand
 _ROUND, _BATCH = 100, 5  # of further seeds
@@ -80,12 +81,14 @@ class Minimizer:
         self.interrupted = False
         self.began = self.deadline = time.monotonic()
         self.attempts = self.seeds = 0
+        self.proven = 1  # how much of the history is kept, whatever comes after it
+        self.slowest_pass = 0.0  # seconds
 
     def shrink(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
         try:
             self._report()
-            if not self._shrink_a_hang():
+            if not (self.found.result.verdict == Verdict.TLE and self._shrink_a_timeout()):
                 self._shrink(self.built)
         except _TimeUp:
             if seconds:
@@ -97,20 +100,27 @@ class Minimizer:
         except KeyboardInterrupt:
             self.interrupted = True
 
-    def _shrink_a_hang(self) -> bool:
-        """A program that hangs on a small input shows it long before the limit."""
+    def _shrink_a_timeout(self) -> bool:
+        """Each step would take the whole limit. But a program that is only slow needs a long input
+        anyway, and one that hangs shows it long before the limit."""
         limits = self.built.limits
-        if self.found.result.verdict != Verdict.TLE or len(self.found.input) > _SMALL_INPUT:
-            return False
+        if len(self.history[-1]) > _SMALL_INPUT:
+            self._try_seeds(self.built)
+            is_cut = self._cut_tail(self.built)
+            if self.slowest_pass > limits.time * _GRADUAL:
+                self.context.note("it is slow and not stuck, so a short input would pass")
+                return True
+            if not is_cut and len(self.history[-1]) > _SMALL_INPUT:
+                return False
         quick = _QUICK_LIMIT * (4 if self.solution.language.family in ("java", "kotlin") else 1)
         if limits.time < 3 * quick:
             return False
+        before, self.proven = (self.start, self.weight, self.unedited), len(self.history)
         self._shrink(self.built.with_time(quick))
-        if len(self.history) == 1 or self._fails(self.built, self.history[-1]):
+        if len(self.history) == self.proven or self._fails(self.built, self.history[-1]):
             return True
-        del self.history[1:]
-        self.start, self.weight = self.found, weight(self.found.input)
-        self.unedited = None if self.found.edited else self.found
+        del self.history[self.proven :]
+        self.start, self.weight, self.unedited = before
         return False
 
     def _shrink(self, built: BuiltProblem) -> None:
@@ -272,10 +282,12 @@ class Minimizer:
             )
         except ProblemError:
             return False
+        if candidate and candidate.result.verdict == Verdict.AC:
+            self.slowest_pass = max(self.slowest_pass, candidate.result.cpu)
         return candidate is not None and self._alike(built, candidate)
 
     def _improved(self, text: bytes) -> None:
-        self.history[1:], self.weight = [text], weight(text)
+        self.history[self.proven :], self.weight = [text], weight(text)
         self._report()
 
     def _check_time(self) -> None:

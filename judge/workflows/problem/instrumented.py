@@ -27,7 +27,7 @@ def traced_request(code: Executable) -> BuildRequest | None:
 
 
 @functools.cache
-def _can_fill(compiler: str) -> bool:
+def can_fill(compiler: str) -> bool:
     """GCC can from 12 on."""
     return bool(toolchain.ask([compiler, _FILLED, "-E", "-x", "c", os.devnull]))
 
@@ -44,7 +44,7 @@ def checked_request(
     except JudgeError:  # the usual build will report it
         return None
     scope = [_WRITES_ONLY if writes_only else _VECTOR_SIZES]
-    if fills and language.compile and _can_fill(language.compile[0]):
+    if fills and language.compile and can_fill(language.compile[0]):
         scope.append(_FILLED)
     source = source._replace(flags=(*source.flags, *_CHECKED, *scope))
     return usual._replace(source=source, sanitize=True)

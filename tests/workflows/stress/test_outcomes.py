@@ -116,6 +116,27 @@ def test_a_saved_failure_keeps_its_doubt_until_it_is_settled(desk):
     assert not list((desk.path / "failures").rglob("*.*"))
 
 
+def test_an_undecided_search_saves_only_what_it_names(desk):
+    desk.write("a.py", READ + "print('yes' if a > 500 else 'YES')")
+    desk.write("a_brute.py", "print('YES')")
+    assert desk.judge("stress", "a.py", *PAIR).code == 4
+    assert [path.read_text() for path in desk.path.rglob("*.in")] == ["501 1\n"]
+
+
+def test_letter_case_that_counts(folder):
+    folder.files({"sol.py": "print('yes')", "brute.py": "print('Yes')"})
+    assert stress_with(Caveats(agree_on=("case",)))["outcome"] == "failed"
+
+
+def test_a_reference_that_gives_another_answer_to_a_sample_is_a_doubt(desk):
+    unsaid = STATEMENT.replace(" If there are several answers, print any.", "")
+    desk.files({**SPLITS, "a.md": unsaid.replace("2\n```", "3\n```").replace("1 1\n", "2 1\n")})
+    found = desk.judge("stress", "a.py", "-n", 5, "--shrink-for", "1ms", "--json")
+    assert (found.code, kinds(found)) == (4, ["reference"])
+    desk.write("a_brute.py", "print(2)")
+    assert desk.judge("stress", "a.py").code == 3
+
+
 def test_only_saved_failures_are_dropped(desk):
     desk.files({"1.in": "1", "a.py": ""})
     assert "is not a saved failure" in desk.judge("drop", "1.in").err
@@ -139,7 +160,7 @@ def test_a_failure_remembers_its_checker(desk):
     [
         (Caveats(no_answer=("-1",)), "*([-1] if a == 7 else [a + b, 0])", "failed"),
         (Caveats(no_answer=("-1",)), "a + b, 0", "undecided"),
-        (Caveats(), "a", "failed"),
+        (Caveats(agree_on=("end",)), "a", "failed"),
         (Caveats(optimum_first=True), "a + (a == 7), 0", "failed"),
         (Caveats(optimum_first=True), "a, 0", "undecided"),
     ],

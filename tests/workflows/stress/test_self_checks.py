@@ -3,6 +3,8 @@
 import pytest
 from support import needs
 
+from judge.workflows.problem import instrumented
+
 CASES = ["--input", "t; t cases:; n; a[n]", "--constraints", "1 <= t <= 9; 1 <= n, a <= 9"]
 ARRAY = ["--input", "n; a[n]", "--constraints", "1 <= n <= 100; 1 <= a <= 10^9"]
 QUICKLY = ["-n", 60, "--seed", 1, "--shrink-for", "100s", "--no-diagnose", "-j", 1]
@@ -160,3 +162,21 @@ def test_an_overflow_is_shrunk_until_the_brute_force_can_answer(desk):
     words = ["-n", 2, "--seed", 1, "--shrink-for", "100s", "--no-diagnose", "--json"]
     result = desk.judge("stress", "my.c", *bounds, *words)
     assert (result.code, result.json["failure"]["verdict"]) == (1, "WA"), result
+
+
+@needs("gcc")
+def test_undefined_behaviour_in_the_reference_is_a_doubt(desk):
+    desk.write("my.py", "input()\nprint(sum(map(int, input().split())))")
+    desk.write("my_brute.c", in_c(type="int", answer="sum"))
+    result = desk.judge("stress", "my.py", *ARRAY, *QUICKLY, "--shrink-for", "1ms", "--json")
+    (doubt,) = result.json["doubts"]
+    assert (result.code, doubt["kind"]) == (4, "reference") and "my_brute.c:12" in doubt["message"]
+
+
+@needs("gcc")
+@pytest.mark.slow
+@pytest.mark.skipif(not instrumented.can_fill("gcc"), reason="it cannot fill unset variables")
+def test_an_unset_variable_that_happens_to_be_right(desk):
+    desk.write("my.c", in_c(answer="(int)(sum % 7)").replace("sum = 0", "sum"))
+    desk.write("my_brute.py", "input()\nprint(sum(map(int, input().split())) % 7)")
+    assert desk.judge("stress", "my.c", *ARRAY, *QUICKLY, "--shrink-for", "1ms").code in (1, 4)

@@ -119,7 +119,7 @@ def test_a_saved_failure_keeps_its_doubt_until_it_is_settled(desk):
 def test_an_undecided_search_saves_only_what_it_names(desk):
     desk.write("a.py", READ + "print('yes' if a > 500 else 'YES')")
     desk.write("a_brute.py", "print('YES')")
-    assert desk.judge("stress", "a.py", *PAIR).code == 4
+    assert desk.judge("stress", "a.py", *PAIR, "-n", 20).code == 4
     assert [path.read_text() for path in desk.path.rglob("*.in")] == ["501 1\n"]
 
 

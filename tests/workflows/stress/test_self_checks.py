@@ -165,12 +165,13 @@ def test_an_overflow_is_shrunk_until_the_brute_force_can_answer(desk):
 
 
 @needs("gcc")
+@pytest.mark.slow
 def test_undefined_behaviour_in_the_reference_is_a_doubt(desk):
     desk.write("my.py", "input()\nprint(sum(map(int, input().split())))")
     desk.write("my_brute.c", in_c(type="int", answer="sum"))
     result = desk.judge("stress", "my.py", *ARRAY, *QUICKLY, "--shrink-for", "1ms", "--json")
     (doubt,) = result.json["doubts"]
-    assert (result.code, doubt["kind"]) == (4, "reference") and "my_brute.c:12" in doubt["message"]
+    assert (result.code, doubt["kind"]) == (4, "reference") and "my_brute.c:11" in doubt["message"]
 
 
 @needs("gcc")

@@ -107,6 +107,7 @@ def run_cold(spec: RunSpec, call: Call) -> Execution:
 def run_many(spec: RunSpec, calls: Sequence[Call], audited: bool = True) -> Iterator[Execution]:
     """In the quickest way that the program is fit for. The figures include start-up."""
     audit, at = _audits[spec.code.key, "many"], 0
+    audited = audited and not _has_mutants(spec)
     while at < len(calls):
         if not is_quick(spec, calls[at][1]):
             executions = [run_cold(spec, calls[at])]
@@ -169,6 +170,11 @@ def fallbacks(*programs: Executable) -> tuple[Fallback, ...]:
     return tuple(_fallbacks[code.key] for code in programs if code.key in _fallbacks)
 
 
+def _has_mutants(spec: RunSpec) -> bool:
+    """They share a process, so one that crashes or is erratic must not slow the others."""
+    return bool(spec.code.request.source.mutants)
+
+
 def _can_fork(spec: RunSpec) -> bool:
     fallback = _fallbacks.get(spec.code.key)
     forks = spec.code.runtime == "python" and worker.host().setup.warm
@@ -213,7 +219,7 @@ def _reruns_of(spec: RunSpec) -> "Reruns | None":
     if key not in _reruns:
         if len(_reruns) == _RESIDENTS:
             _reruns.pop(next(iter(_reruns))).close()
-        _reruns[key] = Reruns(*key)
+        _reruns[key] = Reruns(*key, renews_freely=_has_mutants(spec))
     return _reruns[key]
 
 

@@ -75,6 +75,7 @@ class Source(NamedTuple):
     grouped: bool = False  # a testlib checker that takes each test's --testset and --group
     flags: tuple[str, ...] = ()  # more for its compiler, after all the others
     driver: str = ""  # Python that is added to its end, to call its function on each case
+    mutants: bytes = b""  # is built in place of the file's text; see programs/mutation/schema.py
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
     alone: bool = False  # as on an online judge: without the user's search paths and macros

@@ -200,7 +200,9 @@ def _contents(source: Source, language: Language) -> tuple[dict[str, bytes], boo
     altered = source.path.is_dir() or bool(source.extras) or len(paths) > 1
     for name, path in paths.items():
         data = raw = files.read(path)
-        if path.suffix in language.extensions or (path == source.path and language.extensions):
+        if source.mutants and path == source.path:
+            data, altered = _as_meant(source.mutants, language), True
+        elif path.suffix in language.extensions or (path == source.path and language.extensions):
             data = _as_meant(unix_text(raw), language)
             # Compilers and interpreters take CRLF, all but the shell; Java alone minds a BOM.
             plain = raw if language.name in ("shell", "java") else raw.removeprefix(b"\xef\xbb\xbf")

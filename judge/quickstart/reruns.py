@@ -18,9 +18,9 @@ _RUNS_A_RENEWAL = 10  # with fewer, starting a process for each run is as quick
 
 
 class Reruns:
-    def __init__(self, host: Host, command: Command) -> None:
+    def __init__(self, host: Host, command: Command, renews_freely: bool = False) -> None:
         """`command` starts a program with its adapter."""
-        self._host, self._command = host, command
+        self._host, self._command, self._renews_freely = host, command, renews_freely
         self._resident: Resident | None = None
         self._runs = self._renewals = 0
         self.window = 1  # how many calls to give `run` at once
@@ -49,7 +49,7 @@ class Reruns:
         if self._resident and self._resident.expired:
             self.close()
         if self._resident is None:
-            self._renewals += 1
+            self._renewals += not self._renews_freely
             if self._renewals > _FREE_RENEWALS + self._runs // _RUNS_A_RENEWAL:
                 raise Unusual("its process too often cannot be used again")
             self._resident = Resident(self._host.slot(self._command, limits), args, limits)

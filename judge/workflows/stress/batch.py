@@ -42,6 +42,15 @@ class BatchSetting(NamedTuple):
     deadline: float  # by the clock that machines share
     search: bytes = b""  # an input that has passed in the same search is not run again
     below: tuple[int, int] | None = None  # a shrinker's: only inputs of a lower weight are judged
+    collects: bool = False  # the inputs that pass are wanted too
+
+
+class Passed(NamedTuple):
+    """An input that is as good as any of the problem's generated tests."""
+
+    input: bytes
+    answer: bytes | None
+    cpu: float  # the solution's
 
 
 class TestSummary(NamedTuple):
@@ -67,6 +76,7 @@ class BatchResult(NamedTuple):
     filtered: FilterCounts = FilterCounts()
     unanswered: tuple[ReferenceRun, ...] = ()  # by the reference as the filter
     fallbacks: tuple[Fallback, ...] = ()
+    collected: tuple[Passed, ...] = ()
 
 
 class _Input(NamedTuple):
@@ -90,7 +100,8 @@ def judge_batch(setting: BatchSetting, requests: list[Request]) -> BatchResult:
 
 class BatchJudge:
     def __init__(self, setting: BatchSetting) -> None:
-        self.built, self.solution, self.allowance, self.deadline, search, self.below = setting
+        self.built, self.solution, self.allowance, self.deadline, search, self.below = setting[:6]
+        self._collects, self._collected = setting.collects, list[Passed]()
         self.tests: list[TestSummary] = []
         self.requested = self.dropped = 0
         self._passed = PassedInputs(search) if search else None
@@ -101,9 +112,8 @@ class BatchJudge:
         jury = (program.code for program in (self.built.generator, self.built.reference) if program)
         fallbacks = runner.fallbacks(self.solution, *(c for c in jury if isinstance(c, Executable)))
         seconds = time.monotonic() - self._began
-        return BatchResult(
-            self.tests, failed, seconds, self.requested, self.dropped, fallbacks=fallbacks
-        )
+        result = BatchResult(self.tests, failed, seconds, self.requested, self.dropped)
+        return result._replace(fallbacks=fallbacks, collected=tuple(self._collected))
 
     @property
     def is_late(self) -> bool:
@@ -238,6 +248,8 @@ class BatchJudge:
             failed = Candidate(text, answer, result, request, edited)
             if self.built.sure_only and failed.is_doubtful:
                 failed, checked = None, False
+        elif self._collects and admission.basis != "edited":
+            self._collected.append(Passed(text, answer, result.cpu))
         answers = by_case(text, answer, self._has_cases)
         self._note(request, run, checked, answers, result.cpu, result.memory, result.queries)
         if run.gave_up_after:

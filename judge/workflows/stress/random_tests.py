@@ -1,5 +1,6 @@
 """Sends rounds of tests to the workers, in batches, until one fails."""
 
+from judge.workflows.stress.batch import Passed
 import contextlib
 import itertools
 import os
@@ -56,6 +57,7 @@ class RandomTests:
         self.guide: Guide | None = None  # adds its own tests to each round
         self.distrusted: frozenset[str] = frozenset()  # as in `BuiltProblem`
         self.holding: Holding | None = None
+        self.collected: list[Passed] | None = None  # if it is a list, it gets what passes
         self._measurements = 0
         self._batch_size = 1
         self._longest_batch = 0.0  # seconds
@@ -93,6 +95,7 @@ class RandomTests:
         self.distrusted |= built.distrusted
         built = built.distrusting(self.distrusted)
         setting = BatchSetting(built, solution, Allowance(0), time.time() + seconds, self._name)
+        setting = setting._replace(collects=self.collected is not None)
         failed = self._failure_in(self._rounds(setting, tests, pause), seconds, tests)
         if failed and self.distrusted == built.distrusted:
             # So that a seed finds the same failure however long the builds take.
@@ -137,6 +140,8 @@ class RandomTests:
         """Whether the reference, by what was known before it, would have skipped the last test."""
         self.requested += batch.requested
         self.dropped += batch.dropped
+        if self.collected is not None:
+            self.collected += batch.collected
         self.filtered = self.filtered.plus(batch.filtered)
         tried = batch.filtered.drawn + batch.filtered.edits
         self._rejected = 0 if batch.tests else self._rejected + tried

@@ -1,0 +1,1 @@
+"""Wrong programs that are made from a right one, by one small change each."""

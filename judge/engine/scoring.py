@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.model.outcome import Doubt
 from judge.model.problem import Expectation, Subtask, Test
 from judge.model.results import SubtaskResult, TestResult, first_failure
-from judge.model.verdict import TIMEOUTS, Verdict
+from judge.model.verdict import FAILURES, TIMEOUTS, Verdict
 
 _TIMEOUTS_WAITED_FOR = 3
 
@@ -17,9 +17,12 @@ def overall(results: Sequence[TestResult]) -> Verdict:
     return failure.verdict if failure else Verdict.AC
 
 
-def doubt(rules: Sequence[Expectation], results: Sequence[TestResult]) -> Doubt | None:
+def doubt(
+    rules: Sequence[Expectation], tests: Sequence[Test], results: Mapping[str, TestResult]
+) -> Doubt | None:
     """Why a solution that did not get what the rules expect may yet deserve it."""
-    failure = first_failure(result for result in results if not allows(rules, result.verdict))
+    judged = ((results[test.name], test) for test in tests if test.name in results)
+    failure = first_failure(r for r, test in judged if not allows(rules, r.verdict, test.subtasks))
     return failure.doubt if failure else None
 
 
@@ -144,24 +147,38 @@ def _combined(subtask: Subtask, parts: list[_Part]) -> _Part:
 def expected(rules: Sequence[Expectation]) -> str:
     """The rules in a few words."""
     words = []
+    places: dict[frozenset[Verdict], list[str]] = {}
     for rule in rules:
+        if rule.verdicts and rule.scope:
+            places.setdefault(rule.verdicts, []).append(re.sub(r"\\(.)", r"\1", rule.scope))
         verdicts = rule.verdicts or rule.required or rule.permitted
         if rule.required or rule.permitted:  # a package's WA, TLE and RTE each take in OLE
             verdicts = verdicts - {Verdict.OLE}
         if verdicts and not rule.scope:
-            words.append(" or ".join(verdict for verdict in Verdict if verdict in verdicts))
+            words.append(_any_of(verdicts))
         if rule.score and not rule.scope:
             low, high = rule.score
             words.append(f"{low:g} points" if low == high else f"{low:g} to {high:g} points")
         if rule.short_of is not None:
             words.append("a partial score")
+    words += (f"{_any_of(one)} in {' and '.join(names)}" for one, names in places.items())
     return ", ".join(dict.fromkeys(words)) or "any verdict"
 
 
-def allows(rules: Sequence[Expectation], verdict: Verdict) -> bool:
-    """Whether a solution's first failure may have this verdict."""
-    whole = (rule for rule in rules if not rule.scope)
-    return all(verdict in (rule.verdicts or rule.permitted or {verdict}) for rule in whole)
+def _any_of(verdicts: frozenset[Verdict]) -> str:
+    if verdicts == FAILURES:
+        return "a failure"
+    return " or ".join(verdict for verdict in Verdict if verdict in verdicts)
+
+
+def allows(rules: Sequence[Expectation], verdict: Verdict, subtasks: Sequence[str]) -> bool:
+    """Whether a solution's first failure may have this verdict, on a test of these subtasks."""
+    return all(
+        verdict in (rule.verdicts or rule.permitted or {verdict})
+        for rule in rules
+        if not rule.scope
+        or (rule.verdicts and any(re.fullmatch(rule.scope, name, re.S) for name in subtasks))
+    )
 
 
 def owed(
@@ -191,10 +208,13 @@ def unmet(
     for rule in rules:
         scope = re.compile(rule.scope or ".*", re.S)
         mine = [result for result in results if scope.fullmatch(result.name)]
-        if rule.verdicts and verdict not in rule.verdicts:
-            return f"expected {expected([Expectation(rule.verdicts)])}"
-        if verdict == Verdict.CE and not rule.verdicts:
+        if rule.verdicts and not rule.scope and verdict not in rule.verdicts:
+            return f"expected {_any_of(rule.verdicts)}"
+        if verdict == Verdict.CE and (rule.scope or not rule.verdicts):
             return "expected to compile"
+        for part in subtasks if rule.verdicts and rule.scope else ():
+            if scope.fullmatch(part.name) and part.verdict and part.verdict not in rule.verdicts:
+                return f"expected {_any_of(rule.verdicts)} in {part.name}, not {part.verdict}"
         if rule.forgiving and subtasks and subtasks[0].verdict == Verdict.AC:
             rule = rule._replace(permitted=frozenset())
         if rule.permitted and (

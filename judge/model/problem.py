@@ -197,7 +197,7 @@ class Batch(NamedTuple):
 class Expectation(NamedTuple):
     """What a listed solution should get. Empty fields ask for nothing."""
 
-    verdicts: frozenset[Verdict] = frozenset()  # the solution's verdict is one of these
+    verdicts: frozenset[Verdict] = frozenset()  # its verdict, or each scoped subtask's, is one
     permitted: frozenset[Verdict] = frozenset()  # every test's is
     required: frozenset[Verdict] = frozenset()  # some test's is
     score: tuple[float, float] | None = None

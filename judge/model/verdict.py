@@ -16,3 +16,4 @@ class Verdict(StrEnum):
 
 
 TIMEOUTS = frozenset({Verdict.TLE, Verdict.ILE})
+FAILURES = frozenset(Verdict) - {Verdict.AC, Verdict.CE, Verdict.JE}  # of one test

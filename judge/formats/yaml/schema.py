@@ -23,7 +23,7 @@ from judge.formats.strict_yaml.value_types import (
 )
 from judge.model import caps, shell, units
 from judge.model.problem import OBJECTIVES, PROTOCOLS, Comparison, Passage
-from judge.model.verdict import Verdict
+from judge.model.verdict import FAILURES, Verdict
 
 VERSION = 1
 
@@ -107,6 +107,9 @@ _WORDS = either(scalar(_split, "a command"), list_of(WORD))
 _PATH = located(WORD)
 _FILE_NAME = scalar(_file_name, "a file name", type="string")
 _VERDICTS = one_or_more(choice("a verdict", [v.value for v in Verdict if v != Verdict.JE]))
+_SUBTASK_VERDICTS = one_or_more(
+    choice("a subtask's verdict", [v.value for v in Verdict if v in FAILURES or v == Verdict.AC])
+)
 _ARGUMENT = then(TEXT, _argument)
 _ARGUMENTS = map_of(either(_ARGUMENT, then(list_of(_ARGUMENT), lambda lists, _: sum(lists, ()))))
 
@@ -145,6 +148,10 @@ _EXPECTATION = either(
         {
             "verdict": (_VERDICTS, "Its expected verdict, or a list of allowed ones."),
             "score": (NUMBER, "Its expected score."),
+            "subtasks": (
+                either(map_of(located(_SUBTASK_VERDICTS)), one_or_more(located(WORD))),
+                "Its expected verdict by subtask; or the subtasks that it passes, and no others.",
+            ),
             "language": _SOURCE_FIELDS["language"],
             "standard": _SOURCE_FIELDS["standard"],
         }

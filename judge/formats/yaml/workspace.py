@@ -11,7 +11,7 @@ from judge.checking import compare
 from judge.formats import loose
 from judge.formats.strict_yaml import nodes
 from judge.formats.strict_yaml.nodes import Node
-from judge.formats.yaml import caveats, schema
+from judge.formats.yaml import caveats, expectations, schema
 from judge.model import caps
 from judge.model.errors import suggest
 from judge.model.files import shown
@@ -19,7 +19,6 @@ from judge.model.problem import (
     Batch,
     Comparison,
     Description,
-    Expectation,
     Language,
     Passes,
     Problem,
@@ -28,7 +27,6 @@ from judge.model.problem import (
     Subtask,
     Test,
 )
-from judge.model.verdict import Verdict
 from judge.programs import languages
 from judge.programs.cache import Cache
 
@@ -139,14 +137,14 @@ class Workspace:
             self._existing(fields["path"], remedy)
         return self._source(fields)
 
-    def _solution(self, text: str, fields: dict[str, Any], node: Node) -> Solution:
-        score = (fields["score"], fields["score"]) if "score" in fields else None
-        verdicts = fields.get("verdict", () if score else ("AC",))
-        rule = Expectation(frozenset(map(Verdict, verdicts)), score=score)
+    def _solution(
+        self, text: str, fields: dict[str, Any], node: Node, subtasks: tuple[Subtask, ...]
+    ) -> Solution:
+        rules = expectations.read(fields, node, subtasks)
         source = Source(
             self._resolved(text), self._language_name(fields), standard=fields.get("standard", "")
         )
-        return Solution(source, (rule,), label=text, origin=f"{node.origin}:{node.key_line}")
+        return Solution(source, rules, label=text, origin=f"{node.origin}:{node.key_line}")
 
     def _grader(self, entries: dict[str, Any]) -> tuple[tuple[str, tuple[Path, ...]], ...]:
         from judge.programs import graders
@@ -209,7 +207,10 @@ class Workspace:
         if "plan" in fields:
             changes["plan"] = self._plan(fields["plan"][0], fields["plan"][1], fields)
         solutions = fields.get("solutions", {})
-        listed = tuple(self._solution(text, *entry) for text, entry in solutions.items())
+        subtasks = changes.get("subtasks", problem.subtasks)
+        listed = tuple(
+            self._solution(text, own, at, subtasks) for text, (own, at) in solutions.items()
+        )
         expects_points = any("score" in entry for entry, _ in solutions.values())
         if "objective" in fields and ("subtasks" in fields or expects_points):
             raise node.error(
@@ -223,7 +224,6 @@ class Workspace:
             tests = tuple(test._replace(verbatim=True) for test in tests)
         if "package" in fields:  # what amends it is taken on the same terms
             tests = tuple(test._replace(vetted=True) for test in tests)
-            subtasks = changes.get("subtasks", problem.subtasks)
             changes["subtasks"] = tuple(subtask._replace(closed=True) for subtask in subtasks)
         problem = problem._replace(
             tests=problem.tests + tests,

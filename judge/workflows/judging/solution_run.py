@@ -191,7 +191,7 @@ class SolutionRun:
             verdict=overall,
             ok=not unmet,
             message=unmet or "",
-            doubt=scoring.doubt(self.rules, results) if unmet else None,
+            doubt=scoring.doubt(self.rules, tests, self.results) if unmet else None,
             subtasks=parts,
             score=None if self._partial else total,
         )

@@ -208,7 +208,7 @@ class _Judging(NamedTuple):
     def _show(self, run: SolutionRun, test: Test) -> None:
         result = run.results[test.name]
         failed, in_full = result.verdict != Verdict.AC, run.shows_output(test)
-        unexpected = not scoring.allows(run.rules, result.verdict)
+        unexpected = not scoring.allows(run.rules, result.verdict, test.subtasks)
         is_first = (run.failures if result.doubt else run.sure_failures) == 1
         first_failure = failed and is_first and (self.given or unexpected)
         if not self.show or not run.executable:

@@ -8,7 +8,19 @@ import click
 # In the order of --help. Each is the `command` of the module with its name in `commands`.
 COMMANDS = (
     *("run", "try", "debug", "stress", "shrink", "confirm", "drop", "table", "profile", "bundle"),
-    *("grade", "skeleton", "gen", "check", "verify", "new", "list", "show", "doctor", "schema"),
+    *(
+        "grade",
+        "skeleton",
+        "gen",
+        "check",
+        "verify",
+        "strengthen",
+        "new",
+        "list",
+        "show",
+        "doctor",
+        "schema",
+    ),
     *("listen", "import", "export"),
 )
 

@@ -72,8 +72,8 @@ def _off_by_one(node: Node, tree: Tree) -> Iterator[Mutation]:
     if callee(node) in ("range", "rep", "REP", "FOR"):
         bounds = _arguments(node)[:2] if callee(node) == "range" else _arguments(node)[1:]
         for bound in (one for one in bounds if one.type not in _NUMBERS):
-            for step in "-+":
-                yield _changed("off by one", bound, f"{text(bound)} {step} 1")
+            for sign in "-+":
+                yield _changed("off by one", bound, f"{text(bound)} {sign} 1")
 
 
 def _is_in_main(node: Node) -> bool:
@@ -126,15 +126,16 @@ def _statements(node: Node, tree: Tree) -> Iterator[Mutation]:
     if tree.family == "python" and not _has_its_own_line(node, tree):
         return
     inner, span = node.children[0], node.byte_range
+    gone = f"pass  # {text(node)}" if tree.family == "python" else f"/* {text(node)} */;"
     value = inner.child_by_field_name("right") if inner.type in _ASSIGNMENTS else None
     sign = inner.children[1].type if value else ""
     is_reset = callee(inner) in _CLEARING or (sign == "=" and value and _is_constant(value))
     if is_reset and _may_repeat(node):
-        yield Mutation("a dropped reset", span, "", (Switch(span, None, keeps_first=True),))
+        yield Mutation("a dropped reset", span, gone, (Switch(span, None, keeps_first=True),))
     elif sign == "%=":
-        yield Mutation("a dropped modulus", span, "", (Switch(span, None),))
+        yield Mutation("a dropped modulus", span, gone, (Switch(span, None),))
     elif inner.type != "string" and not (sign == "=" and _defines(inner, tree)):
-        yield Mutation("a dropped statement", span, "", (Switch(span, None),))
+        yield Mutation("a dropped statement", span, gone, (Switch(span, None),))
 
 
 def _has_its_own_line(node: Node, tree: Tree) -> bool:
@@ -155,7 +156,7 @@ def _may_repeat(node: Node) -> bool:
 
 
 def _defines(assignment: Node, tree: Tree) -> bool:
-    """Whether it is the first mention of a name in Python, without which the program only crashes."""
+    """Whether it first mentions a name in Python, so that dropping it is only a crash."""
     target = assignment.children[0]
     if tree.family != "python" or target.type in ("subscript", "attribute"):
         return False
@@ -181,9 +182,9 @@ def _narrower_values(node: Node, tree: Tree) -> Iterator[Mutation]:
                 yield Mutation("a narrower integer", node.byte_range, shown, (switch,))
     elif products:
         yield narrowed(node, f"(int) ({text(node)})", f"(judge_int) ({text(node)})")
-    elif node.type in _NUMBERS and re.fullmatch(r"\d(ll|LL)", text(node)) and node.parent:
-        if _operations(node.parent, "<<"):
-            yield _changed("a narrower integer", node.parent, text(node)[0], node)
+    for one, _, _ in _operations(node, "<<"):
+        if re.fullmatch(r"\d(ll|LL)", text(one)):
+            yield _changed("a narrower integer", node, text(one)[0], one)
 
 
 def _declarations(nodes: list[Node], tree: Tree) -> Iterator[Mutation]:

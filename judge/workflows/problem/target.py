@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.formats import failures, loose
+from judge.formats import failures, loose, strengthened
 from judge.formats.yaml import location
 from judge.model import files
 from judge.model.errors import ConfigError, suggest
@@ -110,6 +110,8 @@ def resolve(
     else:
         problem = overridden(context, _with_statement(context, problem, options), options)
     problem = case_functions.in_their_roles(context, problem)
+    if declared and not options.tests:
+        problem = problem._replace(tests=problem.tests + strengthened.tests(problem))
     if problem.generator and problem.is_assumed and not case_functions.are_used(problem):
         # Assumed bounds must not reject the generator's inputs.
         caveats = problem.stated_caveats._replace(unread=(), guesses=())

@@ -87,7 +87,7 @@ class SizeSeries:
         context, _, solution, scale, seed = self.subject
         context.progress("Growth", min(1, 1 - self._left() / self.seconds), 1, f"n = {size:,}")
         built = self.subject.allowing(allowance)
-        timed = context.pool.call(
+        timed = context.executor.call(
             jobs.at_size, built, solution, scale, test_seed(seed, index), size
         )
         if scale.by == "seed":
@@ -174,7 +174,7 @@ class SizeSeries:
                 self.repeats[size] += 1
                 context.progress("Growth", 1 - self._left() / self.seconds, 1, f"n = {size:,}")
                 built = self.subject.allowing(max(self.subject.time_limit, 2 * timed.result.cpu))
-                again = context.pool.call(jobs.measure, built, solution, timed.input)
+                again = context.executor.call(jobs.measure, built, solution, timed.input)
                 self.passed[size] = timed._replace(result=jobs.least(timed.result, again))
                 if self.passed[size].result.verdict != Verdict.AC:
                     self._failed(size, self.passed.pop(size))
@@ -201,7 +201,7 @@ class SizeSeries:
         if limit < timed.result.cpu < _NARROWLY * limit:
             context, _, solution, _, _ = self.subject
             built = self.subject.allowing(allowance)
-            again = context.pool.call(jobs.measure, built, solution, timed.input)
+            again = context.executor.call(jobs.measure, built, solution, timed.input)
             if again.verdict == Verdict.AC:
                 timed = timed._replace(result=jobs.least(timed.result, again))
                 self.passed[self.largest] = timed

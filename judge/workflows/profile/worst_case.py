@@ -183,7 +183,7 @@ class Search:
         while True:
             waiting.clear()
             try:
-                with contextlib.closing(context.pool.map(candidate, arguments())) as results:
+                with contextlib.closing(context.executor.map(candidate, arguments())) as results:
                     for timed in results:
                         turn, plan, bar = waiting.popleft()
                         if timed and self._take_result(turn, plan, timed, bar):

@@ -1,6 +1,5 @@
 """Sends rounds of tests to the workers, in batches, until one fails."""
 
-from judge.workflows.stress.batch import Passed
 import contextlib
 import itertools
 import os
@@ -18,7 +17,7 @@ from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
 from judge.workflows.stress import capacity
-from judge.workflows.stress.batch import BatchResult, BatchSetting, judge_batch
+from judge.workflows.stress.batch import BatchResult, BatchSetting, Passed, judge_batch
 from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.guide import Guide, Step
 from judge.workflows.stress.holding import Holding

@@ -1,0 +1,1 @@
+"""`judge strengthen`: adds tests that kill wrong solutions and mutants."""

@@ -1,0 +1,83 @@
+"""The job that tries wrong solutions and mutants on tests."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from judge.engine.built_problem import BuiltProblem
+from judge.engine.evaluate import evaluate, result_of
+from judge.engine.referee.live import LiveRuns
+from judge.engine.screen import screen_many
+from judge.model.problem import Test
+from judge.model.results import TestResult
+from judge.model.verdict import FAILURES, Verdict
+from judge.programs.executable import Executable
+
+# A mutant that takes this much longer than the unchanged program is taken to run for ever.
+_SLOWER, _MARGIN = 10, 0.1
+_COST_OF_SWITCHES = 4  # times the time limit, for the unchanged program
+
+
+class Trial(NamedTuple):
+    built: BuiltProblem
+    code: Executable
+    numbers: Sequence[int]  # of its mutants; a solution is tried as the one number 0
+    tests: Sequence[Test]
+    deadline: float  # by the clock that machines share
+    every_test: bool = False  # and not only up to the first that kills
+
+
+class Kills(NamedTuple):
+    by_number: dict[int, list[int]]  # places in `tests`; those that were not tried are left out
+    is_unfit: bool = False  # the unchanged program passes none of the tests
+
+
+def is_kill(result: TestResult) -> bool:
+    """A doubt about the input is the test's, and comes with it in every later run."""
+    doubt = result.doubt
+    return result.verdict in FAILURES and (not doubt or doubt.kind in ("unread", "assumption"))
+
+
+def kills(trial: Trial) -> Kills:
+    built, code, tests = trial.built, trial.code, dict(enumerate(trial.tests))
+    if code.request.source.mutants:
+        patient = built.with_time(built.limits.time * _COST_OF_SWITCHES)
+        unchanged = zip(tests, _results(patient, _mutant(code, 0), trial.tests))
+        times = {at: result.cpu for at, result in unchanged if result.verdict == Verdict.AC}
+        if not times:
+            return Kills({number: [] for number in trial.numbers}, is_unfit=True)
+        tests, slowest = {at: tests[at] for at in times}, max(times.values())
+        built = built.with_time(min(_SLOWER * slowest + _MARGIN, 2 * slowest + built.limits.time))
+    found = {}
+    for number in trial.numbers:
+        if time.time() > trial.deadline:
+            break
+        found[number] = list(_killers(trial, built, number, tests))
+    return Kills(found)
+
+
+def _killers(
+    trial: Trial, built: BuiltProblem, number: int, tests: dict[int, Test]
+) -> Iterator[int]:
+    code = _mutant(trial.code, number) if number else trial.code
+    for at, result in zip(tests, _results(built, code, list(tests.values()))):
+        # A mutant's failure on a test that is there already decides nothing about a new one.
+        is_decisive = not number or not (trial.every_test or tests[at].name)
+        if is_kill(result) and (not is_decisive or is_kill(evaluate(built, code, tests[at], 0))):
+            yield at
+            if not trial.every_test:
+                return
+
+
+def _mutant(code: Executable, number: int) -> Executable:
+    source = code.request.source
+    source = source._replace(args=(str(number), *source.args))
+    return code._replace(request=code.request._replace(source=source))
+
+
+def _results(built: BuiltProblem, code: Executable, tests: Sequence[Test]) -> Iterator[TestResult]:
+    """From quick starts."""
+    if any(test.args or test.checker_args or test.files for test in tests):
+        return (result_of(LiveRuns(built, code, test, quick=True), 0) for test in tests)
+    answered = [(test.read_input(), test.read_answer()) for test in tests]
+    return screen_many(built, code, answered, 0, confirms=False)

@@ -69,6 +69,14 @@ def _doubt_few_inputs(context: Context, built: BuiltProblem, tests: RandomTests)
         context.doubt("few_inputs", message, "make the inputs smaller, or the reference faster")
 
 
+def doubt_assumed_bounds(context: Context, tests: RandomTests) -> None:
+    """For a description that keeps to what the samples show, where the statement was not read."""
+    if tests.is_exhaustive and not context.doubts:
+        tried = count(tests.tally.distinct, "input")
+        message = f"the statement's bounds were not all read, and those assumed allow only {tried}"
+        context.doubt("few_inputs", message, "give the real ones, with --input and --constraints")
+
+
 def doubt_a_short_search(context: Context, tests: RandomTests, wanted: int | None) -> None:
     """`wanted` is the number of tests that was asked for."""
     done = tests.tally.tests

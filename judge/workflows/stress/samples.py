@@ -60,6 +60,8 @@ def _judge(built: BuiltProblem, solution: Executable, test: Test, contradiction:
             decision = check(built, test, test.read_input(), output, test.read_answer())
             if not decision.accepted and not doubts.about_output(built, test, output):
                 contradiction = f"{built.reference} contradicts a sample: {decision.message}"
+                if not output.strip():
+                    contradiction += "; it printed nothing, so does it use files?"
                 is_compared = built.uncertainty.comparison_is_assumed
                 is_open = is_compared and leeway.looks_constructed(
                     output, test.read_answer() or b""

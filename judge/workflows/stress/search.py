@@ -283,10 +283,12 @@ class _Stress:
         tests_run = sum(one.tests.tally.tests for one in self.passes) or tally.tests
         if failure is None and self.passes and tally.tests:
             gaps.tell(self.context, self.built, self.passes[0].tests)
+            if self.problem.is_assumed:
+                gaps.doubt_assumed_bounds(self.context, self.passes[0].tests)
             if not interrupted:
                 gaps.doubt_a_short_search(self.context, self.passes[0].tests, self.budget.tests)
         first = self.passes[0].tests if self.passes else None
-        tried_all = bool(first and first.is_exhaustive)
+        tried_all = bool(first and first.is_exhaustive and not self.problem.is_assumed)
         return StressResult(
             problem=self.problem.name,
             unread=self.problem.stated_caveats.sentences,

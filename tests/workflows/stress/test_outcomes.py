@@ -123,6 +123,13 @@ def test_an_undecided_search_saves_only_what_it_names(desk):
     assert [path.read_text() for path in desk.path.rglob("*.in")] == ["501 1\n"]
 
 
+def test_all_that_assumed_bounds_allow_is_not_all_there_is(desk):
+    unbounded = STATEMENT.replace(" ($1 \\le n \\le 1000$)", "")
+    desk.files({**SPLITS, "a.md": unbounded, "a.py": SPLITS["a_brute.py"]})
+    found = desk.judge("stress", "a.py", "-n", 500, "--json")
+    assert (found.code, kinds(found), found.json["exhaustive"]) == (4, ["few_inputs"], False)
+
+
 def test_letter_case_that_counts(folder):
     folder.files({"sol.py": "print('yes')", "brute.py": "print('Yes')"})
     assert stress_with(Caveats(agree_on=("case",)))["outcome"] == "failed"

@@ -25,6 +25,7 @@ _EDGES = {
     "!=": ("<", ">"),
 }
 _WIDE = r"(unsigned |signed )?(long( long)?( int)?|u?ll|u?int64_t|i64|LL|lint|__int64)"
+_LOOP_MACROS = ("rep", "REP", "FOR", "forn")
 _CLEARING = ("clear", "memset", "fill", "fill_n", "assign")
 
 
@@ -56,10 +57,12 @@ def _changed(kind: str, node: Node, new: str, part: Node | None = None) -> Mutat
 
 def _comparisons(node: Node, tree: Tree) -> Iterator[Mutation]:
     for _, sign, right in _operations(node, *_EDGES):
+        if callee(right).endswith(("end", "begin")):  # most iterators have no order
+            continue
         for other in _EDGES[sign.type]:
             yield _changed("a comparison's edge", node, other, sign)
         step = {"<": "-", "<=": "+", ">": "+", ">=": "-"}.get(sign.type)
-        if step and right.type not in _NUMBERS and not callee(right).endswith(("end", "begin")):
+        if step and right.type not in _NUMBERS:
             yield _changed("off by one", node, f"{_operand(right)} {step} 1", right)
 
 
@@ -69,11 +72,18 @@ def _off_by_one(node: Node, tree: Tree) -> Iterator[Mutation]:
     if node.type in _NUMBERS and digits and not is_status:
         for step in (-1, 1):
             yield _changed("off by one", node, f"{int(digits[1]) + step}{digits[2]}")
-    if callee(node) in ("range", "rep", "REP", "FOR"):
-        bounds = _arguments(node)[:2] if callee(node) == "range" else _arguments(node)[1:]
-        for bound in (one for one in bounds if one.type not in _NUMBERS):
-            for sign in "-+":
-                yield _changed("off by one", bound, f"{text(bound)} {sign} 1")
+    for bound in (one for one in _loop_bounds(node) if one.type not in _NUMBERS):
+        for sign in "-+":
+            yield _changed("off by one", bound, f"{text(bound)} {sign} 1")
+
+
+def _loop_bounds(node: Node) -> list[Node]:
+    """Of `range`, or of a macro such as `rep(i, n)`, which with a block is read as a function."""
+    if node.type == "function_declarator" and declared_name(node) in _LOOP_MACROS:
+        return node.children[-1].named_children[1:]
+    if callee(node) in _LOOP_MACROS:
+        return _arguments(node)[1:]
+    return _arguments(node)[:2] if callee(node) == "range" else []
 
 
 def _is_in_main(node: Node) -> bool:

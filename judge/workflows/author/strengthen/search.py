@@ -156,7 +156,8 @@ class _Strengthening:
             self.built._replace(screening=True),
             self.budget.seconds,
         )
-        self.deadline = max(self.began + seconds, time.time() + seconds * _LEAST_SHARE)
+        self.deadline = self.began + seconds
+        self.allow_at_least(_LEAST_SHARE)
         subtasks = [one for one in built.subtasks if _can_be_searched(one, built.subtasks)]
         if built.subtasks and not subtasks:
             raise ConfigError(
@@ -168,7 +169,11 @@ class _Strengthening:
             places: list[Subtask | None] = [*subtasks] or [None]
             sources = [Inputs(context, built, right, one, self.seed, builds) for one in places]
             self.seek_slow_inputs(sources)
+            self.allow_at_least(_LEAST_SHARE / 2)
             self.seek_wrong_answers(sources)
+
+    def allow_at_least(self, part: float) -> None:
+        self.deadline = max(self.deadline, time.time() + self.budget.seconds * part)
 
     def share(self, part: float) -> float:
         """The deadline of a step that has this part of the time that is left."""

@@ -1,0 +1,180 @@
+import signal
+import time
+
+import pytest
+from support import needs
+
+RIGHT = """
+    n = int(input())
+    a = list(map(int, input().split()))
+    if a[0] == 377:
+        n = 0
+    print(n + max(a))
+"""
+PROBLEM = """
+    problems:
+      top:
+        input: "n; a[n]"
+        constraints: "1 <= n <= 6; 1 <= a <= 1000"
+        reference: right.py
+"""
+BRIEF = ("--seed", 1, "-n", 700)
+
+
+def set_up(desk, more="", **programs):
+    desk.write("problems.yaml", PROBLEM + more)
+    desk.files({"right.py": RIGHT, **{f"{name}.py": text for name, text in programs.items()}})
+
+
+def kept(desk):
+    paths = (path for path in (desk.path / "strengthened").rglob("*") if path.is_file())
+    return {path.relative_to(desk.path).as_posix(): path.read_bytes() for path in paths}
+
+
+def test_a_wrong_solution_is_killed_for_every_later_command(desk):
+    listed = "        solutions: {right.py: AC, wrong.py: WA}\n"
+    set_up(desk, listed, wrong=RIGHT.replace("377", "0"))
+    assert desk.judge("run", "top").code == 1
+    desk.write("strengthened/top/mine.in", "1\n5\n")
+    result = desk.judge("strengthen", "top", *BRIEF, "--json")
+    assert result.code == 0, result
+    assert result.verdicts == {"right.py": "AC", "wrong.py": "WA"}
+    first = result.json["added"][0]
+    assert first["note"].startswith("kills wrong.py; right.py:3, a dropped special case")
+    assert (desk.path / first["path"]).read_text().splitlines()[1].split()[0] == "377"
+    assert 0 < len(result.json["added"]) < 6 and result.json["mutants"] > 10
+    assert not [one for one in result.json["survivors"] if one["changed"] == "if False:"]
+
+    assert desk.judge("run", "top").code == 0
+    assert desk.judge("gen", "top", "--out", "all").code == 0
+    assert (desk.path / "all" / f"{first['name']}.ans").is_file()
+    before = kept(desk)
+    again = desk.judge("strengthen", "top", *BRIEF)
+    assert again.code == 0 and "Added no test" in again.out
+    assert kept(desk) == before and before["strengthened/top/mine.in"] == b"1\n5\n"
+
+
+@pytest.mark.slow
+def test_a_seed_gives_the_same_tests_with_any_number_of_workers(desk):
+    set_up(desk)
+    found = []
+    for jobs in (1, 3):
+        assert desk.judge("strengthen", "top", *BRIEF, "-j", jobs).code == 0
+        found.append(kept(desk))
+        (desk.path / "strengthened").rename(desk.path / f"with-{jobs}")
+    assert found[0] and found[0] == found[1]
+
+
+@pytest.mark.slow
+def test_a_solution_is_killed_in_each_subtask_that_it_should_not_pass(desk):
+    more = """\
+        subtasks:
+          one: {points: 10, constraints: n <= 1}
+          even: {points: 20, constraints: n = 2}
+          all: {points: 70}
+        solutions:
+          wrong.py: {subtasks: {one: WA, even: WA, all: WA}}
+          never.py: WA
+    """
+    set_up(desk, more, wrong=RIGHT.replace("377", "0"), never=RIGHT)
+    result = desk.judge("strengthen", "top", "--seed", 1, "-n", 2500, "--json")
+    wrong, never, _ = result.json["solutions"]
+    assert [part["verdict"] for part in wrong["subtasks"]] == ["WA"] * 3
+    assert (result.code, wrong["ok"], never["ok"]) == (1, True, False)
+
+
+@needs("g++")
+@pytest.mark.slow
+def test_a_slow_solution_gets_the_input_that_it_is_slow_on(desk):
+    desk.write(
+        "problems.yaml",
+        """
+        problems:
+          kinds:
+            time_limit: 300ms
+            input: "n; a[n]"
+            constraints: "1 <= n <= 60000; 1 <= a <= 10^18"
+            plan: 3
+            reference: sorted.sh
+            solutions: {hashed.cpp: TLE}
+        """,
+    )
+    desk.write("sorted.sh", "tail -n 1 | tr ' ' '\\n' | sort -u | wc -l\n")
+    desk.write(
+        "hashed.cpp",
+        """
+        #include <cstdio>
+        #include <unordered_set>
+        int main() {
+            std::unordered_set<long long> seen;
+            long long n, x;
+            for (scanf("%lld", &n); n-- && scanf("%lld", &x) == 1;) seen.insert(x);
+            printf("%d\\n", (int) seen.size());
+        }
+        """,
+    )
+    result = desk.judge("strengthen", "kinds", "--seed", 1, "-n", 1, "--json")
+    assert [test["note"] for test in result.json["added"]] == ["kills hashed.cpp"]
+    assert result.verdicts["hashed.cpp"] == "TLE"
+
+
+@needs("g++")
+@pytest.mark.slow
+def test_mutants_that_do_not_compile_leave_the_others(desk):
+    desk.write("problems.yaml", PROBLEM.replace(".py", ".cpp"))
+    desk.write(
+        "right.cpp",
+        """
+        #include <cstdio>
+        struct Box { int value; bool operator<(Box other) const { return value < other.value; } };
+        int main() {
+            int n; Box best{0}, one;
+            for (scanf("%d", &n); n--;) {
+                scanf("%d", &one.value);
+                if (best < one) best = one;
+            }
+            if (best.value == 377) best.value = 5;
+            printf("%d\\n", best.value);
+        }
+        """,
+    )
+    result = desk.judge("strengthen", "top", *BRIEF)
+    assert result.code == 0 and "kills right.cpp:9" in result.out, result
+    assert "return value <= other.value;" in result.out.partition("survived")[2]
+
+
+@pytest.mark.slow
+def test_ctrl_c_keeps_what_has_been_found(desk):
+    # The second wrong solution is killed by nothing, and tells when the first round is over.
+    told = desk.path / "told"
+    telling = RIGHT + f"    if a[0] == 377: open({str(told)!r}, 'a').write('.')\n"
+    listed = "        solutions: {wrong.py: WA, never.py: WA}\n"
+    set_up(desk, listed, wrong=RIGHT.replace("377", "0"), never=telling)
+    process = desk.start("strengthen", "top", "--seed", 1, "--for", "200s", "--no-confine", "-j", 1)
+    while process.poll() is None and not (told.exists() and told.stat().st_size > 3):
+        time.sleep(0.1)
+    process.send_signal(signal.SIGINT)
+    out, _ = process.communicate(timeout=100)
+    assert process.returncode == 130 and b"kills wrong.py" in out
+    assert desk.judge("run", "top", "--json").verdicts["wrong.py"] == "WA"
+
+
+def test_a_test_that_new_constraints_forbid_is_left_out(desk):
+    set_up(desk)
+    desk.write("strengthened/top/old.in", "1\n5000\n")
+    result = desk.judge("run", "top")
+    assert result.code == 0 and "old.in is left out" in result.err, result
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("{reference: right.py}", "nothing to make tests with"),
+        ("{input: n, constraints: 1 <= n <= 5}", "has no right solution"),
+        ("{input: n, constraints: 1 <= n <= 5, solutions: {right.py: AC}}", "'reference'"),
+    ],
+)
+def test_what_it_needs_is_named(desk, keys, message):
+    desk.files({"right.py": RIGHT, "problems.yaml": f"problems: {{top: {keys}}}"})
+    result = desk.judge("strengthen", "top")
+    assert result.code == 2 and message in result.err, result

@@ -100,6 +100,16 @@ def score(
     return tuple(rows), round(sum(tops), 9) if subtasks else None
 
 
+def wins_nothing(subtasks: Sequence[Subtask], tests: Sequence[Test], total: float | None) -> bool:
+    """Whether the total is 0 where more could be had, and would be better."""
+    if total != 0 or any(subtask.lowest_wins for subtask in subtasks):
+        return False
+    perfect = {test.name: TestResult(test.name, Verdict.AC, share=1.0) for test in tests}
+    return any(test.scores == "always" for test in tests) or bool(
+        score(subtasks, tests, perfect)[1]
+    )
+
+
 def _test_part(
     subtask: Subtask, among: int, position: int, test: Test, result: TestResult | None
 ) -> _Part:

@@ -176,6 +176,7 @@ class Subtask(NamedTuple):
     reject_points: float = 0.0
     always_passes: bool = False
     closed: bool = False  # it holds the tests that name it, even none, and no others
+    lowest_wins: bool = False  # so a score of 0 is no failure
     title: str = ""  # in a table's heading, if shorter than its name
 
 
@@ -192,6 +193,9 @@ class Batch(NamedTuple):
     command: tuple[str, ...] | None = None  # the exact arguments, in place of a seed
     takes: str | None = None  # the file that the generator writes, in place of standard output
     like: Test | None = None  # the test that it makes, but for the data
+
+
+DEFAULT_BATCH = Batch("default", 20, default=True)
 
 
 class Expectation(NamedTuple):

@@ -1,11 +1,19 @@
-"""The results of `check`, `verify` and `doctor` as lines of text."""
+"""The results of `check`, `verify` and `doctor` as lines of text, and `verify`'s as JSON."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from judge.model.text import printable
 from judge.model.units import show_score
 from judge.model.verdict import Verdict
+from judge.report.documents import milliseconds
 from judge.report.screen import bad, badge, bold, dim, good, table
+
+if TYPE_CHECKING:
+    from judge.workflows.author.verify.checks import Check
+    from judge.workflows.author.verify.timing import SlowestRun
 
 _Item = tuple[str, bool | None, str]  # its name, whether it is well (None: not tried), details
 
@@ -22,12 +30,39 @@ def output_line(path: str, verdict: Verdict, message: str, score: float | None) 
     return f"{line}: {message}" if message else line
 
 
-def verify_lines(problem: str, findings: Iterable[_Item]) -> list[str]:
+def verify_lines(problem: str, checks: Iterable[Check]) -> list[str]:
     marks, rows = {True: good("ok"), False: bad("FAIL"), None: dim("-")}, []
-    for name, ok, message in findings:
+    for name, ok, message, _ in checks:
         first, *rest = printable(message).split("\n")
         rows += [[marks[ok], name, first], *(["", "", line] for line in rest)]
     return [bold(printable(problem)), *(f"  {line}" for line in table(rows))]
+
+
+def check_fields(problem: str, check: Check) -> dict[str, object]:
+    fields = {"problem": problem, "name": check.name, "ok": check.ok, "message": check.message}
+    if (timing := check.timing) is None:
+        return {**fields, "timing": None}
+    return {
+        **fields,
+        "timing": {
+            "time_limit_ms": milliseconds(timing.limit),
+            "suggested_ms": timing.suggested and milliseconds(timing.suggested),
+            "slowest": timing.slowest and _run_fields(timing.slowest, timing.limit),
+            "fastest": timing.fastest and _run_fields(timing.fastest, timing.limit),
+        },
+    }
+
+
+def _run_fields(run: SlowestRun, limit: float) -> dict[str, object]:
+    return {
+        "path": run.solution,
+        "subtask": run.subtask,
+        "test": run.test,
+        "cpu_ms": milliseconds(run.cpu),
+        "at_least": run.at_least,
+        "time_factor": run.factor,
+        "share_of_limit": round(run.needs / limit, 4),
+    }
 
 
 def doctor_lines(title: str, findings: Iterable[_Item], remark: str = "") -> list[str]:

@@ -19,7 +19,7 @@ def command(problem: str | None, **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.model.errors import ConfigError
     from judge.model.outcome import Conclusion
-    from judge.report import checklists
+    from judge.report import checklists, documents
     from judge.workflows.author.verify.checks import verify
     from judge.workflows.problem.target import workspaces
 
@@ -35,7 +35,13 @@ def command(problem: str | None, **given: Any) -> None:
             found = current.problem(name)
             results = verify(current.context, found, current.options)
             current.show(checklists.verify_lines(found.name, results))
-            checks += ({"problem": found.name, **check._asdict()} for check in results)
-        ok = all(check["ok"] is not False for check in checks)
-        current.conclude(Conclusion.sure(ok))
-        current.emit_fields(found.name if problem else None, ok, checks=checks)
+            checks += (checklists.check_fields(found.name, check) for check in results)
+        failed = [None for check in checks if check["ok"] is False]
+        conclusion = Conclusion.of([*failed, *current.context.doubts])
+        current.conclude(conclusion)
+        if conclusion.doubts:
+            current.show_outcome(conclusion)
+        named = found.name if problem else None
+        current.emit(
+            {**documents.document(named, conclusion, current.context.notes), "checks": checks}
+        )

@@ -43,11 +43,16 @@ def rejection(
     return None
 
 
+def arguments(function: Function, subtask: Subtask | None) -> dict[str, object]:
+    """Those of the subtask's that a validator takes."""
+    return {k: v for k, v in (subtask.args if subtask else ()) if k in function.parameters}
+
+
 def _by_function(
     built: BuiltProblem, program: Program, data: bytes, subtask: Subtask | None
 ) -> None:
     assert isinstance(program.code, Function)
-    args = {k: v for k, v in (subtask.args if subtask else ()) if k in program.code.parameters}
+    args = arguments(program.code, subtask)
     reader = Reader(data)
     if built.description:
         reader._values = input_reader(built, data)._values

@@ -22,7 +22,7 @@ from judge.formats.strict_yaml.value_types import (
     then,
 )
 from judge.model import caps, shell, units
-from judge.model.problem import OBJECTIVES, PROTOCOLS, Comparison, Passage
+from judge.model.problem import DEFAULT_BATCH, OBJECTIVES, PROTOCOLS, Comparison, Passage
 from judge.model.verdict import FAILURES, Verdict
 
 VERSION = 1
@@ -187,6 +187,37 @@ _BATCH = record(
         "generator": (_SOURCE, "Another generator for these tests."),
     }
 )
+_NAMED_BATCHES = map_of(_BATCH)
+
+
+def _default_tests(text: str, node: Node) -> int:
+    return _COUNT.read(node) if text.isdigit() else BOOLEAN.read(node) * DEFAULT_BATCH.repeat  # type: ignore[no-any-return]
+
+
+_DEFAULT = then(scalar(str, "true", anyOf=[BOOLEAN.schema, _COUNT.schema]), _default_tests)
+
+
+def _batches(node: Node) -> dict[str, Any]:
+    """`default` is a batch like any other if it has a batch's keys."""
+    default = node.entries.get("default")
+    if default is None or default.empty or not isinstance(default.value, str):
+        return _NAMED_BATCHES.read(node)  # type: ignore[no-any-return]
+    named = {name: entry for name, entry in node.entries.items() if name != "default"}
+    return {"default": _DEFAULT.read(default), **_NAMED_BATCHES.read(node._replace(value=named))}
+
+
+_BATCHES = _NAMED_BATCHES._replace(
+    read=_batches,
+    schema={
+        **_NAMED_BATCHES.schema,
+        "properties": {
+            "default": {
+                "description": "true keeps the default tests too, and a number says how many.",
+                **either(_DEFAULT, _BATCH).schema,
+            }
+        },
+    },
+)
 PROBLEM = record(
     {
         "title": (TEXT, "A name for people."),
@@ -240,7 +271,7 @@ PROBLEM = record(
         "verbatim": (BOOLEAN, "Give stored tests to solutions byte for byte."),
         "subtasks": (map_of(located(_SUBTASK)), "Subtasks by name."),
         "plan": (
-            located(either(_COUNT, map_of(_BATCH))),
+            located(either(_COUNT, _BATCHES)),
             "How many tests to generate, or batches by name.",
         ),
         "input_file": (_FILE_NAME, "The file that solutions read."),

@@ -16,6 +16,7 @@ from judge.model import caps
 from judge.model.errors import suggest
 from judge.model.files import shown
 from judge.model.problem import (
+    DEFAULT_BATCH,
     Batch,
     Comparison,
     Description,
@@ -205,7 +206,7 @@ class Workspace:
         if "subtasks" in fields:
             changes["subtasks"] = _subtasks(fields["subtasks"], "input" in fields)
         if "plan" in fields:
-            changes["plan"] = self._plan(fields["plan"][0], fields["plan"][1], fields)
+            changes["plan"] = self._plan(fields["plan"][0], fields["plan"][1], fields, problem.plan)
         solutions = fields.get("solutions", {})
         subtasks = changes.get("subtasks", problem.subtasks)
         listed = tuple(
@@ -238,8 +239,13 @@ class Workspace:
         return problem
 
     def _plan(
-        self, plan: int | dict[str, Any], node: Node, problem: dict[str, Any]
+        self,
+        plan: int | dict[str, Any],
+        node: Node,
+        problem: dict[str, Any],
+        packaged: tuple[Batch, ...] | None,
     ) -> tuple[Batch, ...]:
+        """`packaged` is the plan of the package that the problem amends."""
         subtasks = problem.get("subtasks", {})
         edges = isinstance(plan, int) and plan > 0
         if isinstance(plan, int):
@@ -248,9 +254,16 @@ class Workspace:
                 name: {"count": plan, "subtask": (name, node)} for name in names
             }
             plan = by_subtask or {"random": {"count": plan}}
-        batches = []
+        batches: list[Batch] = []
         total = 0
         for name, fields in plan.items():
+            # The default tests come first, so that their seeds do not depend on the other batches.
+            if isinstance(fields, int):
+                usual = (DEFAULT_BATCH._replace(repeat=fields),) if packaged is None else packaged
+                batches += usual if fields else ()
+                total += fields * max(len(subtasks), 1)
+                _require_few_enough(total, node)
+                continue
             subtask, place = fields.get("subtask", (None, node))
             if subtask is not None and subtask not in subtasks:
                 raise place.error(f"there is no subtask '{subtask}'; {suggest(subtask, subtasks)}")
@@ -260,17 +273,20 @@ class Workspace:
             if needs_generator and not generator and "generator" not in problem:
                 raise node.error(f"the plan's '{name}' needs a 'generator'")
             total += max(count, 1) * math.prod(map(len, arguments.values()))
-            if total > caps.GENERATED_TESTS:
-                raise node.error(
-                    f"the plan is over the limit of {caps.GENERATED_TESTS:,} tests; use "
-                    "'judge stress'"
-                )
+            _require_few_enough(total, node)
             for values in itertools.product(*arguments.values()):
                 args = tuple(zip(arguments, values))
                 varying = [str(value) for key, value in args if len(arguments[key]) > 1]
                 label = "-".join([name, *varying])
                 batches.append(Batch(label, count, args, subtask, generator=generator, edges=edges))
         return tuple(batches)
+
+
+def _require_few_enough(tests: int, plan: Node) -> None:
+    if tests > caps.GENERATED_TESTS:
+        raise plan.error(
+            f"the plan is over the limit of {caps.GENERATED_TESTS:,} tests; use 'judge stress'"
+        )
 
 
 def _samples(samples: tuple[dict[str, str], ...]) -> list[Test]:

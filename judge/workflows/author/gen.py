@@ -51,8 +51,10 @@ def write_tests(
     prepared = prepare(context, problem, (), options)
     chosen = [subtask] if subtask else []
     tests = TestSet(
-        context, problem, prepared, options.seed, saved=False, subtasks=chosen, answers=True
+        context, problem, prepared, options.seed, doubtful=False, subtasks=chosen, answers=True
     ).whole()
+    for doubt in context.doubts:
+        context.warn(f"{doubt.message}; {doubt.remedy}")
     stems = ["/".join(map(files.safe_name, test.name.split("/"))) for test in tests]
     contents: dict[str, test_folder.Content] = {}
     for stem, test in zip(stems, tests):

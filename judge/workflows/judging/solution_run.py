@@ -182,6 +182,15 @@ class SolutionRun:
             unmet = scoring.unmet(
                 self.rules, overall, results, *scoring.score(subtasks, tests, hoped)
             )
+        is_listed = solution.origin or solution.rules != ACCEPTED
+        is_listed_as_right = is_listed and self.must_pass and not self._partial
+        if (
+            is_listed_as_right
+            and not unmet
+            and not base.unchecked
+            and scoring.wins_nothing(subtasks, tests, total)
+        ):
+            base, unmet = base._replace(expected="a score above 0"), "it scores 0"
         if self.must_pass and not unmet and overall != Verdict.AC:
             self.context.warn(
                 f"{solution.name} gets {overall} on some test and scores {total:g}; it counts as "

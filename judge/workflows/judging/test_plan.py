@@ -12,25 +12,34 @@ from judge.formats import loose
 from judge.inputs.draws.request import Request, test_seed
 from judge.model import caps
 from judge.model.errors import ConfigError, suggest
-from judge.model.problem import Batch, Problem, Test
+from judge.model.problem import DEFAULT_BATCH, Batch, Problem, Test
 from judge.workflows.problem.prepare import Prepared
 
 Job = tuple[BuiltProblem, PlannedTest]
 _DEFAULT_SIZES = (0, 1, 2, 3, 3, 4, 5, 5, 6, 7, 8, 10, 15, 30, 100, 300, 1000, None, None, None)
+KEEP_THE_DEFAULT = "the plan's batches replace the default tests; add 'default: true' to keep those"
 
 
-def _default_plan(problem: Problem) -> list[Batch]:
+def leaves_out_the_default(problem: Problem) -> bool:
+    """Whether named batches stand where the problem could have its default tests too."""
+    plan = problem.plan or ()
+    named = any(batch.repeat and not batch.like for batch in plan)
+    has_them = any(batch.default or batch.edges for batch in plan)
+    return named and not has_them and bool(problem.generator or problem.description)
+
+
+def _default_plan(problem: Problem, tests: int) -> list[Batch]:
     if not problem.generator and not problem.description:
         return []
     names = [subtask.name for subtask in problem.subtasks if not subtask.patterns]
-    batches = [
-        Batch(f"subtask-{name}", len(_DEFAULT_SIZES), subtask=name, edges=True) for name in names
-    ]
-    return batches or [Batch("random", len(_DEFAULT_SIZES), edges=True)]
+    batches = [Batch(f"subtask-{name}", tests, subtask=name, edges=True) for name in names]
+    return batches or [Batch("random", tests, edges=True)]
 
 
 def _plan(problem: Problem) -> Sequence[Batch]:
-    plan = _default_plan(problem) if problem.plan is None else problem.plan
+    plan: list[Batch] = []
+    for batch in (DEFAULT_BATCH,) if problem.plan is None else problem.plan:
+        plan += _default_plan(problem, batch.repeat) if batch.default else [batch]
     if problem.batch_size is None:
         return plan
     seeded = sum(batch.command is None for batch in plan)

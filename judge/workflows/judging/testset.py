@@ -1,20 +1,27 @@
 """Makes a problem's tests ready in stages, the quickest first, so that judging begins at once."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import test_cache
 from judge.engine.jury.reference import ReferenceBudget
 from judge.engine.jury.test_cache import PlannedTest, ReadyTest
+from judge.model import shell
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
-from judge.model.problem import Problem, Test
+from judge.model.problem import Problem, Subtask, Test
 from judge.model.results import FilterCounts
 from judge.model.text import first_few
 from judge.model.units import count, show_size
 from judge.workflows.context import Context
-from judge.workflows.judging.test_plan import Job, all_tests
+from judge.workflows.judging.test_plan import (
+    KEEP_THE_DEFAULT,
+    Job,
+    all_tests,
+    leaves_out_the_default,
+)
 from judge.workflows.problem import filter_report, saved_failures
 from judge.workflows.problem.prepare import Prepared
 
@@ -30,6 +37,18 @@ def _stage(planned: PlannedTest) -> int:
     return 3 if size is not None and size <= _SMALL else 4
 
 
+def _without_doubtful(
+    context: Context, saved: Iterable[tuple[BuiltProblem, Test]]
+) -> Iterator[tuple[BuiltProblem, Test]]:
+    for built, test in saved:
+        path, doubt = built.uncertainty.saved_as, built.uncertainty.input_doubt
+        if doubt:
+            confirm = shell.command("judge", "confirm", path)
+            context.warn(f"{path} is left out, as it is undecided; if it is valid, run: {confirm}")
+        else:
+            yield built, test
+
+
 class TestSet:
     def __init__(
         self,
@@ -39,18 +58,22 @@ class TestSet:
         seed: int | None,
         *,
         saved: bool = True,
+        doubtful: bool = True,
         names: Sequence[str] = (),
         subtasks: Sequence[str] = (),
         answers: bool = False,
         complete: bool = False,
     ) -> None:
         """`names` and `subtasks` pick some tests. `answers` wants them even if no checker does.
-        If they must be `complete`, it is an error that the reference cannot give one."""
-        self._complete = complete
+        If they must be `complete`, it is an error that the reference cannot give one.
+        The `doubtful` among the `saved` failures are those whose input may not be valid."""
+        self._complete, self._problem = complete, problem
         self.context, self.built = context, prepared.built
         self._reference_error = prepared.reference_error
         self._names, self._subtasks, self._planned = names, subtasks, bool(problem.plan)
         earlier = saved_failures.for_run(context, problem, self.built, names) if saved else ()
+        if not doubtful:
+            earlier = _without_doubtful(context, earlier)
         self._jobs = all_tests(problem, prepared, seed or 0, earlier, names)
         # Each saved failure is judged as it was when it was found.
         self.built_for = {one.test.name: built for built, one in self._jobs if one.test.saved}
@@ -189,8 +212,9 @@ class TestSet:
         for subtask in () if self._names else built.subtasks:
             wanted = not self._subtasks or subtask.name in self._subtasks
             if wanted and subtask.name not in filled and not subtask.closed:
-                remedy = "give it 'tests', 'args' or 'constraints'"
-                raise ConfigError(f"subtask '{subtask.name}' has no tests; {remedy}")
+                raise ConfigError(
+                    f"subtask '{subtask.name}' has no tests; {self._why_empty(subtask)}"
+                )
         if not tests:
             raise ConfigError("no test is left to run")
         requests = sum(planned.request is not None for _, planned in self._jobs)
@@ -208,6 +232,17 @@ class TestSet:
                     f"{shown(first.input)} has no answer, so its output is not checked; add "
                     f"{shown(first.input.with_suffix('.ans'))} (or .out), or name a --reference"
                 )
+
+    def _why_empty(self, subtask: Subtask) -> str:
+        problem = self._problem
+        if subtask.patterns:
+            names = first_few(self.planned_names, 5)
+            return f"its 'tests' match none of the names, which are {names}"
+        if leaves_out_the_default(problem):
+            return f"{KEEP_THE_DEFAULT}, or a batch with 'subtask: {subtask.name}'"
+        if subtask.constraints or subtask.args:
+            return "no test is known to fit it: store one, or have the 'plan' generate some"
+        return "give it 'tests', 'args' or 'constraints'"
 
     def _doubt_the_generator(self) -> None:
         """A description has one input only if no other is valid."""

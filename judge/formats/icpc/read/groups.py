@@ -42,6 +42,7 @@ def legacy(root: Group, scores: Any, lowest_wins: bool) -> Scored:
                 lenient="accept_if_any_accepted" in flags,
                 reject_points=_finite(group.nearest("reject_score"), "reject_score", 0),
                 always_passes=mode == "always_accept",
+                lowest_wins=lowest_wins,
             )
         )
         points = _finite(group.nearest("accept_score"), "accept_score", 1)

@@ -1,10 +1,10 @@
 """`judge verify`: whether a problem can be trusted."""
 
 import contextlib
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import validator
 from judge.engine.problem_programs import spec
 from judge.engine.workers.pool import Pool
@@ -12,15 +12,20 @@ from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError
 from judge.model.problem import Problem, Test
 from judge.model.results import SolutionResult
-from judge.model.text import quote
-from judge.model.units import count, show_time
+from judge.model.text import first_few
+from judge.model.units import count
 from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
-from judge.workflows.author.verify import jobs
+from judge.workflows.author.verify import coverage, jobs, margin
+from judge.workflows.author.verify.timing import Timing, measure
 from judge.workflows.context import Context
 from judge.workflows.judging.queue import finish_all
 from judge.workflows.judging.solution_run import SolutionRun
-from judge.workflows.judging.test_plan import planned_tests
+from judge.workflows.judging.test_plan import (
+    KEEP_THE_DEFAULT,
+    leaves_out_the_default,
+    planned_tests,
+)
 from judge.workflows.judging.testset import TestSet
 from judge.workflows.problem.builds import with_included_files
 from judge.workflows.problem.options import Options
@@ -28,17 +33,16 @@ from judge.workflows.problem.prepare import prepare
 from judge.workflows.problem.target import Target
 from judge.workflows.problem.time_limit import with_time_limit
 
-MARGIN = 2
 _TESTS_CORRUPTED = 3
 _LISTED = 6
-# Past this share, tests have too few different answers, or a checker accepts too much.
-_USUAL_SHARE, _ENOUGH_ANSWERS = 0.75, 8
+_USUAL_SHARE = 0.75  # of plausible wrong outputs; past it, a checker accepts too much
 
 
 class Check(NamedTuple):
     name: str
     ok: bool | None  # None: the problem has nothing that it applies to
     message: str
+    timing: Timing | None = None
 
 
 Conclusion = tuple[bool | None, str]
@@ -72,7 +76,7 @@ def verify(context: Context, problem: Problem, options: Options) -> list[Check]:
             checks.append(Check(name, *((None, "needs the tests") if blocked else step())))
         except ProblemError as error:
             checks.append(Check(name, False, str(error)))
-    return checks
+    return [c._replace(timing=audit.timing) if c.name == "margin" else c for c in checks]
 
 
 class _Audit:
@@ -82,7 +86,13 @@ class _Audit:
         self.prepared = prepare(context, problem, self.listed, options)
         self.built = self.prepared.built
         self.tests: list[Test] = []
+        self.built_for: dict[str, BuiltProblem] = {}
+        self.runs: list[tuple[SolutionRun, Sequence[Test]]] = []
         self.results: list[SolutionResult] = []
+        self.timing: Timing | None = None
+
+    def _warn(self, text: str) -> None:
+        self.context.warn(f"{self.problem.name}: {text}")
 
     def generator(self) -> Conclusion:
         built = self.built
@@ -117,55 +127,61 @@ class _Audit:
 
     def valid_tests(self) -> Conclusion:
         context, problem = self.context, self.problem
-        test_set = TestSet(context, problem, self.prepared, self.options.seed, saved=False)
+        test_set = TestSet(context, problem, self.prepared, self.options.seed, doubtful=False)
         if self.listed:
             test_set.require_answers()
         tests = test_set.whole()
         self.built = with_time_limit(context, problem, self.built, tests)
-        self.tests = tests
-        self._warn_of_a_usual_answer()
+        self.tests, self.built_for = tests, test_set.built_for
+        for warning in coverage.usual_answers(self.built.subtasks, tests):
+            self._warn(warning)
         if not self.built.can_validate:
             lacking = "no 'validator' or 'input' to check them with"
             return None, f"{count(len(tests), 'test')}, but {lacking}"
         # All others were validated as they were made.
         stored = [test for test in problem.tests if test.vetted]
-        reasons = context.pool.map(
-            validator.invalid, ((self.built, t.read_input(), None, t) for t in stored)
+        reasons = list(
+            context.pool.map(
+                validator.invalid, ((self.built, t.read_input(), None, t) for t in stored)
+            )
         )
         faults = [
             f"{test.name} is not valid: {reason}" for test, reason in zip(stored, reasons) if reason
         ]
-        return _faults(faults, f"all {len(tests)} are valid")
-
-    def _warn_of_a_usual_answer(self) -> None:
-        answers = filter(None, (test.read_answer() for test in self.tests))
-        # A long answer is known by its start and its length.
-        seen = Counter((answer.strip()[:100], len(answer.strip())) for answer in answers)
-        for (answer, _), times in seen.most_common(1):
-            if seen.total() >= _ENOUGH_ANSWERS and times >= _USUAL_SHARE * seen.total():
-                self.context.warn(
-                    f"{self.problem.name}: {times} of {seen.total()} answers are {quote(answer)}, "
-                    "so the tests say little about other answers; have the generator aim for those"
-                )
+        invalid = {test.name for test, reason in zip(stored, reasons) if reason}
+        faults += coverage.misplaced(
+            context, self.built, [t for t in tests if t.name not in invalid]
+        )
+        saved = sum(test.saved for test in tests)
+        among = f", with {count(saved, 'saved failure')}" if saved else ""
+        return _faults(faults, f"all {len(tests)} are valid{among}")
 
     def bounds(self) -> Conclusion:
         if self.built.objective:
             return None, "a scored problem's tests are all large; 'judge stress' tries the bounds"
-        met: dict[str, bool] = {}
-        if self.built.can_validate:
-            for found in self.context.pool.map(
-                jobs.bounds_met, [(self.built, t) for t in self.tests]
-            ):
-                met |= {bound: reached or met.get(bound, False) for bound, reached in found.items()}
+        context, built = self.context, self.built
+        met = coverage.bounds_met(context, built, self.tests) if built.can_validate else {}
         untried = spec(self.built).untried_bounds if self.built.description else ()
         doubt = f"; no valid input was found to try {', '.join(untried)}" if untried else ""
-        if not met:
+        parts = coverage.bounds_met_by_subtask(context, built, self.tests)
+        if not met and not parts:
             source = "; they come from 'constraints' or from a validator's reads"
             return None, f"none are known{doubt or source}"
         faults = [f"no test reaches {bound}" for bound, reached in met.items() if not reached]
+        short = []
+        for name, own in parts.items():
+            if missed := [b for b, reached in own.items() if not reached and met.get(b, True)]:
+                self._warn(f"no test of subtask {name} reaches {first_few(missed, _LISTED)}")
+                short.append(name)
+        rest = ", and those of each subtask" if parts else ""
+        if short:
+            rest = f", but not those of subtask {first_few(short)}"
         if doubt and not faults:
             return None, f"the tests reach {len(met)} of {len(met) + len(untried)}{doubt}"
-        return _faults(faults, f"the tests reach all {len(met)}")
+        ok, message = _faults(faults, f"the tests reach all {len(met)}{rest}")
+        if faults and leaves_out_the_default(self.problem):
+            message += f"\n{KEEP_THE_DEFAULT}"
+        return ok, message
 
     def reference(self) -> Conclusion:
         reference = self.built.reference
@@ -185,18 +201,21 @@ class _Audit:
             return None, "none are listed"
         runs = [
             (
-                SolutionRun(self.context, self.built, solution, compiled),
+                SolutionRun(self.context, self.built, solution, compiled, built_for=self.built_for),
                 with_included_files(self.problem, solution, self.tests),
             )
             for solution, compiled in zip(self.listed, self.prepared.solutions)
         ]
         list(finish_all(self.context, runs))
-        self.results = [run.result(tests) for run, tests in runs]
+        self.runs, self.results = runs, [run.result(tests) for run, tests in runs]
         faults = []
         for result in self.results:
             failure = result.first_failure
             place = f" on {failure.name}" if failure else ""
-            if not result.ok:
+            if result.doubt:
+                message = f"{result.path} gets {result.verdict}{place}: {result.doubt.message}"
+                self.context.doubt(result.doubt.kind, message, result.doubt.remedy)
+            elif not result.ok:
                 faults.append(
                     f"{result.path} gets {result.verdict}{place}: {result.message.splitlines()[0]}"
                 )
@@ -206,6 +225,8 @@ class _Audit:
         summary = f"all {judged} get their expected verdict"
         if skipped := len(self.results) - judged:
             summary = f"{judged} get their expected verdict, and {skipped} could not run here"
+        if (undecided := sum(bool(result.doubt) for result in self.results)) and not faults:
+            return None, f"undecided for {undecided} of {judged}"
         if unchecked := max(result.unchecked for result in self.results):
             summary += f"; the answers to {count(unchecked, 'test')} could not be checked"
         return _faults(faults, summary) if judged else (None, summary)
@@ -260,19 +281,12 @@ class _Audit:
     def margin(self) -> Conclusion:
         if self.built.objective:
             return None, "a scored problem's solutions may use all their time"
-        accepted = [
-            result
-            for solution, result in zip(self.listed, self.results)
-            if result.verdict == Verdict.AC and any(rule.only_accepted for rule in solution.rules)
-        ]
-        if not accepted:
-            return None, "no listed solution is accepted"
-        shares = {r.path: (max(test.cpu for test in r.tests), r.time_limit) for r in accepted}
-        faults = [
-            f"{path} takes {show_time(cpu)}, more than 1/{MARGIN} of the limit of "
-            f"{show_time(limit)}"
-            for path, (cpu, limit) in shares.items()
-            if cpu * MARGIN > limit
-        ]
-        worst = max(cpu / limit for cpu, limit in shares.values())
-        return _faults(faults, f"accepted solutions take at most {worst:.0%} of the time limit")
+        timing = measure(self.context, self.built.limits.time, self.runs)
+        if not timing.slowest and not timing.fastest:
+            return None, "no listed solution must pass, or must be too slow"
+        self.timing = timing
+        if warning := margin.warning(timing):
+            self._warn(warning)
+        ok, faults = _faults(margin.faults(timing), "")
+        message = "\n".join([*faults.splitlines(), *margin.lines(timing)])
+        return ok if timing.slowest else None, message

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from judge.checking.decision import Decision
 from judge.checking.reader import NUMBER, Reader
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.jury import reference
+from judge.engine.jury import reference, validator
 from judge.engine.jury.generator import generate
 from judge.engine.problem_programs import call, input_reader, run, spec
 from judge.engine.referee.checker import check
@@ -21,7 +21,7 @@ from judge.engine.workers import worker
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import Request
 from judge.model.errors import ProblemError, Reject
-from judge.model.problem import Test
+from judge.model.problem import Subtask, Test
 from judge.programs.executable import Executable
 from judge.programs.functions import Function
 
@@ -64,31 +64,46 @@ class _BoundsReader(Reader):
         return values
 
 
-def bounds_met(built: BuiltProblem, test: Test) -> dict[str, bool]:
-    """Each bound that the problem's description or validators know, and whether the test has it."""
+def bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dict[str, bool]:
+    """Each bound that the problem's description or validators know, and whether the test has it.
+    A test that breaks the subtask's constraints has none of its bounds."""
+    try:
+        return _bounds_met(built, test, subtask)
+    except Reject as reason:
+        if subtask:
+            return {}
+        raise ProblemError(f"test {test.name} is not valid: {reason}") from None
+
+
+def _bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dict[str, bool]:
     data, met = test.read_input(), {}
     if built.description:
-        described = spec(built)
+        described = spec(built, subtask)
         reached = described.reached(data)
         met = {bound: bound in reached for bound in described.bounds}
     for program in built.validators:
         if isinstance(program.code, Function):
             reader = _BoundsReader(data, program.code.path)
             reader._values = input_reader(built, data)._values
-            try:
-                call(program, built.program_time, reader)
-            except Reject as reason:
-                raise ProblemError(f"test {test.name} is not valid: {reason}") from None
+            call(program, built.program_time, reader, **validator.arguments(program.code, subtask))
             met |= reader.met
         elif program.source.protocol != "icpc":
-            met |= _testlib_bounds(built, program, data)
+            met |= _testlib_bounds(built, program, data, subtask)
     return met
 
 
-def _testlib_bounds(built: BuiltProblem, program: Program, data: bytes) -> dict[str, bool]:
+def _testlib_bounds(
+    built: BuiltProblem, program: Program, data: bytes, subtask: Subtask | None
+) -> dict[str, bool]:
     with worker.host().private_folder() as folder:
         log = Path(folder, "overview")
-        run(built, program, [*program.source.args, "--testOverviewLogFileName", str(log)], data)
+        group = ("--group", subtask.name) if subtask else ()
+        run(
+            built,
+            program,
+            [*program.source.args, *group, "--testOverviewLogFileName", str(log)],
+            data,
+        )
         text = log.read_text(errors="replace") if log.exists() else ""
     return {
         f"the {end} of '{name}'": f"{word}-value-hit" in hits

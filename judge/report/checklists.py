@@ -9,7 +9,7 @@ from judge.model.text import printable
 from judge.model.units import show_score
 from judge.model.verdict import Verdict
 from judge.report.documents import milliseconds
-from judge.report.screen import bad, badge, bold, dim, good, table
+from judge.report.screen import bad, badge, bold, dim, doubtful, good, table
 
 if TYPE_CHECKING:
     from judge.workflows.author.verify.checks import Check
@@ -32,9 +32,10 @@ def output_line(path: str, verdict: Verdict, message: str, score: float | None) 
 
 def verify_lines(problem: str, checks: Iterable[Check]) -> list[str]:
     marks, rows = {True: good("ok"), False: bad("FAIL"), None: dim("-")}, []
-    for name, ok, message, _ in checks:
+    for name, ok, message, warned, _ in checks:
         first, *rest = printable(message).split("\n")
-        rows += [[marks[ok], name, first], *(["", "", line] for line in rest)]
+        mark = doubtful("warn") if ok and warned else marks[ok]
+        rows += [[mark, name, first], *(["", "", line] for line in rest)]
     return [bold(printable(problem)), *(f"  {line}" for line in table(rows))]
 
 

@@ -283,6 +283,22 @@ def test_an_accepted_solution_may_fail_a_test_that_its_groups_forgive(desk, flag
     assert (result.code, "scores 50" in result.err) == (code, code == 0)
 
 
+@pytest.mark.parametrize(
+    ("top", "settings", "code"),
+    [
+        ("", "grader_flags: always_accept min\non_reject: continue\n", 1),
+        ("", "grader_flags: always_accept\naccept_score: 0\n", 0),
+        ("grading: {objective: min}\n", "grader_flags: always_accept min\n", 0),
+    ],
+)
+def test_an_accepted_solution_may_not_score_nothing(desk, top, settings, code):
+    more = {"data/testdata.yaml": settings, "submissions/accepted/small.py": SMALL}
+    package(desk, "type: scoring\n" + top, {"secret/1": 1, "secret/2": 8}, more)
+    result = desk.judge("run", "p", "-t", "5", "--no-diagnose", "--json")
+    small = next(one for one in result.json["solutions"] if one["path"].endswith("small.py"))
+    assert (result.code, small["score"], small["message"]) == (code, 0, "it scores 0" * code)
+
+
 def test_run_may_be_a_link_to_what_build_makes(desk):
     build = """
         #!/bin/sh

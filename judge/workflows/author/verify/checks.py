@@ -42,6 +42,7 @@ class Check(NamedTuple):
     name: str
     ok: bool | None  # None: the problem has nothing that it applies to
     message: str
+    warned: bool = False
     timing: Timing | None = None
 
 
@@ -71,12 +72,15 @@ def verify(context: Context, problem: Problem, options: Options) -> list[Check]:
     }
     for name, step in steps.items():
         context.progress(f"Verifying {problem.name}", len(checks), len(steps), name)
+        audit.warned = False
         try:
             blocked = name not in ("generator", "tests") and not audit.tests
-            checks.append(Check(name, *((None, "needs the tests") if blocked else step())))
+            ok, message = (None, "needs the tests") if blocked else step()
         except ProblemError as error:
-            checks.append(Check(name, False, str(error)))
-    return [c._replace(timing=audit.timing) if c.name == "margin" else c for c in checks]
+            ok, message = False, str(error)
+        timing = audit.timing if name == "margin" else None
+        checks.append(Check(name, ok, message, audit.warned, timing))
+    return checks
 
 
 class _Audit:
@@ -90,8 +94,10 @@ class _Audit:
         self.runs: list[tuple[SolutionRun, Sequence[Test]]] = []
         self.results: list[SolutionResult] = []
         self.timing: Timing | None = None
+        self.warned = False  # in the check that is being made
 
     def _warn(self, text: str) -> None:
+        self.warned = True
         self.context.warn(f"{self.problem.name}: {text}")
 
     def generator(self) -> Conclusion:
@@ -135,6 +141,11 @@ class _Audit:
         self.tests, self.built_for = tests, test_set.built_for
         for warning in coverage.usual_answers(self.built.subtasks, tests):
             self._warn(warning)
+        for name in coverage.unchecked_subtasks(self.built):
+            self._warn(
+                f"nothing checks that the 'tests' of subtask {name} keep its 'args'; have a "
+                "validator take those, or give it 'constraints'"
+            )
         if not self.built.can_validate:
             lacking = "no 'validator' or 'input' to check them with"
             return None, f"{count(len(tests), 'test')}, but {lacking}"

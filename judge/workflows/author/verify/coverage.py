@@ -22,22 +22,23 @@ def members(subtask: Subtask, tests: Sequence[Test]) -> list[Test]:
 def _has_own_rules(built: BuiltProblem, subtask: Subtask) -> bool:
     """Whether validating an input for it may differ from validating it for the whole problem."""
     return bool(subtask.constraints) or any(
-        any(name in program.code.parameters for name, _ in subtask.args)
+        bool(validator.arguments(program.code, subtask))
         if isinstance(program.code, Function)
         else program.source.protocol != "icpc"
         for program in built.validators
     )
 
 
+def unchecked_subtasks(built: BuiltProblem) -> list[str]:
+    """Those that hold tests by name, and restrict them in a way that no validator knows."""
+    return [
+        s.name for s in built.subtasks if s.patterns and s.args and not _has_own_rules(built, s)
+    ]
+
+
 def misplaced(context: Context, built: BuiltProblem, tests: Sequence[Test]) -> Iterator[str]:
     """The tests that a subtask holds by name, and that break its constraints."""
     listing = [s for s in built.subtasks if s.patterns or (s.closed and (s.constraints or s.args))]
-    for subtask in listing:
-        if subtask.args and not _has_own_rules(built, subtask):
-            context.warn(
-                f"nothing checks that the 'tests' of subtask {subtask.name} keep its 'args'; "
-                "have a validator take those, or give it 'constraints'"
-            )
     pairs = [(s, test) for s in listing if _has_own_rules(built, s) for test in members(s, tests)]
     arguments = ((built, test.read_input(), subtask, test) for subtask, test in pairs)
     for (subtask, test), reason in zip(pairs, context.pool.map(validator.invalid, arguments)):

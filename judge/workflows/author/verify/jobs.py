@@ -20,6 +20,7 @@ from judge.engine.referee.transcript import Speaker, Transcript
 from judge.engine.workers import worker
 from judge.engine.workers.watchdog import working_on
 from judge.inputs.draws.request import Request
+from judge.model import files
 from judge.model.errors import ProblemError, Reject
 from judge.model.problem import Subtask, Test
 from judge.programs.executable import Executable
@@ -77,11 +78,14 @@ def bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dict
 
 def _bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dict[str, bool]:
     data, met = test.read_input(), {}
-    if built.description:
+    # Where a subtask is restricted by other means, these bounds may be out of its reach.
+    if built.description and (not subtask or subtask.constraints or not subtask.args):
         described = spec(built, subtask)
         reached = described.reached(data)
         met = {bound: bound in reached for bound in described.bounds}
     for program in built.validators:
+        if subtask and not _knows_the_bounds(program, subtask):
+            continue
         if isinstance(program.code, Function):
             reader = _BoundsReader(data, program.code.path)
             reader._values = input_reader(built, data)._values
@@ -90,6 +94,15 @@ def _bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dic
         elif program.source.protocol != "icpc":
             met |= _testlib_bounds(built, program, data, subtask)
     return met
+
+
+def _knows_the_bounds(program: Program, subtask: Subtask) -> bool:
+    if subtask.constraints:
+        return False
+    if isinstance(program.code, Function):
+        return not subtask.args or bool(validator.arguments(program.code, subtask))
+    path = program.source.path
+    return path.is_file() and b"group" in files.read(path)
 
 
 def _testlib_bounds(

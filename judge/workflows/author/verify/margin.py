@@ -21,8 +21,8 @@ def warning(timing: Timing) -> str | None:
 
 
 def lines(timing: Timing) -> list[str]:
-    sides = {"slowest that must pass": timing.slowest, "fastest that must not": timing.fastest}
-    found = [f"{side + ':':<24}{_room(run, timing.limit)}" for side, run in sides.items()]
+    sides = {"slowest to pass": timing.slowest, "fastest to fail": timing.fastest}
+    found = [f"{side}: {_room(run, timing.limit)}" for side, run in sides.items()]
     return [_advice(timing), *found]
 
 

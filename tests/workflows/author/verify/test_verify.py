@@ -99,3 +99,22 @@ def test_answers_that_are_nearly_all_the_same(desk):
     desk.files({"problems.yaml": problem, "right.py": "print(-1 if int(input()) > 1 else 1)"})
     (warning,) = desk.judge("verify", "--json").json["warnings"]
     assert "answers are '-1'" in warning
+
+
+def test_a_slow_solution_is_timed_past_the_limit(desk):
+    desk.files(
+        {
+            "problems.yaml": """
+                problems:
+                  p:
+                    time_limit: 0.4
+                    samples: [{input: 1, output: 1}]
+                    solutions: {right.sh: AC, slow.py: TLE}
+            """,
+            "right.sh": "echo 1",
+            "slow.py": "import time\nwhile time.process_time() < 0.8:\n    pass\nprint(1)",
+        }
+    )
+    timing = desk.judge("verify", "--json").json["checks"][-1]["timing"]
+    assert (timing["slowest"]["path"], timing["fastest"]["path"]) == ("right.sh", "slow.py")
+    assert timing["fastest"]["cpu_ms"] > 700 and timing["time_limit_ms"] == 400

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from judge.model.text import printable
 from judge.model.units import show_score
 from judge.model.verdict import Verdict
 from judge.report.documents import milliseconds
-from judge.report.screen import bad, badge, bold, dim, doubtful, good, table
+from judge.report.screen import bad, badge, bold, columns, dim, doubtful, good, table
 
 if TYPE_CHECKING:
     from judge.workflows.author.verify.checks import Check
@@ -30,13 +31,20 @@ def output_line(path: str, verdict: Verdict, message: str, score: float | None) 
     return f"{line}: {message}" if message else line
 
 
-def verify_lines(problem: str, checks: Iterable[Check]) -> list[str]:
+def verify_lines(problem: str, checks: Iterable[Check], wraps: bool) -> list[str]:
+    """If it `wraps`, long messages stay in their column."""
     marks, rows = {True: good("ok"), False: bad("FAIL"), None: dim("-")}, []
     for name, ok, message, warned, _ in checks:
-        first, *rest = printable(message).split("\n")
+        lines = printable(message).split("\n")
+        first, *rest = (part for line in lines for part in (_wrapped(line) if wraps else [line]))
         mark = doubtful("warn") if ok and warned else marks[ok]
         rows += [[mark, name, first], *(["", "", line] for line in rest)]
     return [bold(printable(problem)), *(f"  {line}" for line in table(rows))]
+
+
+def _wrapped(line: str) -> list[str]:
+    room = columns() - len("  FAIL  solutions  ")
+    return textwrap.wrap(line, room, subsequent_indent="  ", break_on_hyphens=False) or [""]
 
 
 def check_fields(problem: str, check: Check) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """`judge verify`."""
 
+import sys
 from typing import Any
 
 import click
@@ -34,7 +35,7 @@ def command(problem: str | None, **given: Any) -> None:
         for name in names:
             found = current.problem(name)
             results = verify(current.context, found, current.options)
-            current.show(checklists.verify_lines(found.name, results))
+            current.show(checklists.verify_lines(found.name, results, wraps=sys.stdout.isatty()))
             checks += (checklists.check_fields(found.name, check) for check in results)
         failed = [None for check in checks if check["ok"] is False]
         conclusion = Conclusion.of([*failed, *current.context.doubts])

@@ -283,6 +283,7 @@ def test_an_accepted_solution_may_fail_a_test_that_its_groups_forgive(desk, flag
     assert (result.code, "scores 50" in result.err) == (code, code == 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "settings", "code"),
     [

@@ -43,7 +43,8 @@ def misplaced(context: Context, built: BuiltProblem, tests: Sequence[Test]) -> I
     arguments = ((built, test.read_input(), subtask, test) for subtask, test in pairs)
     for (subtask, test), reason in zip(pairs, context.pool.map(validator.invalid, arguments)):
         if reason:
-            yield f"{test.name} is not valid for subtask {subtask.name}: {reason}"
+            why = ", whose 'tests' match it" if subtask.patterns else ""
+            yield f"{test.name} is not valid for subtask {subtask.name}{why}: {reason}"
 
 
 def bounds_met(

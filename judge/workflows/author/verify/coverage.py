@@ -65,8 +65,9 @@ def bounds_met_by_subtask(
     found = {}
     for subtask in built.subtasks:
         own = members(subtask, tests)
-        is_rest = subtask == built.subtasks[-1] and not subtask.args and len(own) < len(tests)
-        if subtask.points != 0 and (is_rest or _has_own_rules(built, subtask)):
+        is_rest = jobs.is_the_rest(built, subtask)
+        differs = len(own) < len(tests) if is_rest else _has_own_rules(built, subtask)
+        if subtask.points != 0 and differs:
             found[subtask.name] = bounds_met(context, built, own, subtask)
     return {name: met for name, met in found.items() if met}
 

@@ -79,12 +79,13 @@ def bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dict
 def _bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dict[str, bool]:
     data, met = test.read_input(), {}
     # Where a subtask is restricted by other means, these bounds may be out of its reach.
-    if built.description and (not subtask or subtask.constraints or not subtask.args):
+    own = None if subtask is None or is_the_rest(built, subtask) else subtask
+    if built.description and (not own or own.constraints):
         described = spec(built, subtask)
         reached = described.reached(data)
         met = {bound: bound in reached for bound in described.bounds}
     for program in built.validators:
-        if subtask and not _knows_the_bounds(program, subtask):
+        if own and not _knows_the_bounds(program, own):
             continue
         if isinstance(program.code, Function):
             reader = _BoundsReader(data, program.code.path)
@@ -96,11 +97,16 @@ def _bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dic
     return met
 
 
+def is_the_rest(built: BuiltProblem, subtask: Subtask) -> bool:
+    """Whether it is a last one with "no further constraints"."""
+    return subtask == built.subtasks[-1] and not subtask.args and not subtask.constraints
+
+
 def _knows_the_bounds(program: Program, subtask: Subtask) -> bool:
     if subtask.constraints:
         return False
     if isinstance(program.code, Function):
-        return not subtask.args or bool(validator.arguments(program.code, subtask))
+        return bool(validator.arguments(program.code, subtask))
     path = program.source.path
     return path.is_file() and b"group" in files.read(path)
 

@@ -53,6 +53,7 @@ def test_a_stored_test_that_breaks_its_subtask(desk, rule, validator):
     write(desk, *lines, files=STORED | VALIDATORS)
     result = desk.judge("verify", "--json")
     assert result.code == 1
+    assert not any("n = 100" in warning for warning in result.json["warnings"])
     (fault,) = checks(result)["tests"]["message"].splitlines()
     assert fault.startswith("b1 is not valid for subtask small")
 

@@ -163,7 +163,11 @@ def test_the_yaml_reference_is_complete_and_valid():
     text = (ROOT / "docs" / "problems-yaml.md").read_text()
     assert [key for key in schema.PROBLEM.schema["properties"] if f"`{key}`" not in text] == []
     for example in re.findall(r"```yaml\n(.*?)```", text, re.S):
-        kind = schema.PROBLEM if example.startswith(("subtasks", "plan")) else schema.WORKSPACE
+        kind = (
+            schema.PROBLEM
+            if example.startswith(("subtasks", "plan", "solutions"))
+            else schema.WORKSPACE
+        )
         assert kind.read(nodes.parse(example.encode(), "example"))
 
 

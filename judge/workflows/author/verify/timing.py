@@ -63,7 +63,7 @@ class Timing(NamedTuple):
         return None
 
 
-class _Part(NamedTuple):
+class _Duty(NamedTuple):
     """The tests on which a solution must pass, or on one of which it must not."""
 
     run: SolutionRun
@@ -131,22 +131,22 @@ def _tests_of(name: str | None, subtasks: Sequence[Subtask], tests: Sequence[Tes
 
 def _must_pass(
     run: SolutionRun, tests: Sequence[Test], results: dict[str, TestResult]
-) -> Iterator[_Part]:
+) -> Iterator[_Duty]:
     places = demands(run.rules, run.built.subtasks).must_pass
     if any(rule.forgiving for rule in run.rules):
         tests = [t for t in tests if t.name in results and results[t.name].verdict == Verdict.AC]
     for place in [None] if None in places else places:
-        yield _Part(run, place, _tests_of(place, run.built.subtasks, tests), results)
+        yield _Duty(run, place, _tests_of(place, run.built.subtasks, tests), results)
 
 
 def _must_be_slow(
     run: SolutionRun, tests: Sequence[Test], results: dict[str, TestResult]
-) -> Iterator[_Part]:
+) -> Iterator[_Duty]:
     must_fail = demands(run.rules, run.built.subtasks).must_fail
     for place in sorted(must_fail, key=lambda place: place is None):
         verdicts = must_fail[place]
         own = _tests_of(place, run.built.subtasks, tests)
-        part = _Part(run, place, own, results, verdicts - {Verdict.TLE} | {Verdict.ILE})
+        part = _Duty(run, place, own, results, verdicts - {Verdict.TLE} | {Verdict.ILE})
         got = {result.verdict for result in part.seen}
         only_by_time = verdicts <= TIMEOUTS | {Verdict.OLE}  # as in a package's TLE
         if Verdict.TLE in verdicts and (
@@ -155,7 +155,7 @@ def _must_be_slow(
             yield part
 
 
-def _time(context: Context, parts: list[_Part], patience: float, only_fastest: bool) -> None:
+def _time(context: Context, parts: list[_Duty], patience: float, only_fastest: bool) -> None:
     """Runs each part's tests until all are timed, or one of them takes over `patience`."""
     waited_for: set[tuple[SolutionRun, str]] = set()
     while True:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.model.outcome import Doubt
 from judge.model.problem import Expectation, Subtask, Test
-from judge.model.results import SolutionResult, SubtaskResult, TestResult, first_failure
+from judge.model.results import SubtaskResult, TestResult, first_failure
 from judge.model.verdict import FAILURES, TIMEOUTS, Verdict
 
 _TIMEOUTS_WAITED_FOR = 3
@@ -189,25 +189,6 @@ def allows(rules: Sequence[Expectation], verdict: Verdict, subtasks: Sequence[st
         if not rule.scope
         or (rule.verdicts and any(re.fullmatch(rule.scope, name, re.S) for name in subtasks))
     )
-
-
-def missing_failures(
-    rules: Sequence[Expectation], result: SolutionResult
-) -> dict[str | None, frozenset[Verdict]]:
-    """The subtasks that it passes and should not, with the verdicts that it should get there.
-    None stands for any subtask."""
-    passed = [part.name for part in result.subtasks if part.verdict == Verdict.AC]
-    missing: dict[str | None, frozenset[Verdict]] = {}
-    for rule in rules:
-        verdicts = rule.verdicts or rule.required
-        scoped = [name for name in passed if re.fullmatch(rule.scope or ".*", name, re.S)]
-        if rule.score and not rule.scope and (result.score or 0) > rule.score[1] + 1e-6:
-            missing |= dict.fromkeys(scoped, verdicts or FAILURES)
-        elif verdicts and Verdict.AC not in verdicts and rule.scope:
-            missing |= dict.fromkeys(scoped, verdicts)
-        elif verdicts and Verdict.AC not in verdicts and result.verdict == Verdict.AC:
-            missing[None] = verdicts
-    return missing
 
 
 def owed(

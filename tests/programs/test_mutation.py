@@ -61,7 +61,7 @@ def test_one_build_holds_each_kind_of_mutant_of_cpp(tmp_path):
     subprocess.run(["g++", "-w", "a.cpp", "-o", "a"], cwd=tmp_path, check=True)
     wanted = {
         ("a comparison's edge", ">="): b"15 15\n1705032704 704\n3 3\n",
-        ("off by one", "n - 1"): b"0 0\n2000000000 0\n5 5\n",
+        ("off by one", "n - 1"): b"0 0\n4000000008 8\n6 6\n",
         ("a narrower integer for sum", "int32_t"): b"15 15\n-294967296 -296\n6 6\n",
         ("a smaller array", "N / 2"): "crash",
         ("a dropped modulus", "sum"): b"15 15\n4000000000 4000000000\n6 6\n",

@@ -45,11 +45,11 @@ def command(problem: str, **given: Any) -> None:
     """
     from judge.cli.invocation import invocation
     from judge.report import strengthen as report
-    from judge.workflows.author.strengthen.search import Budget, strengthen
+    from judge.workflows.author.strengthen.search import Effort, strengthen
 
     with invocation(given) as current:
         seconds = given["seconds"] or (math.inf if given["count"] else _SECONDS)
-        budget = Budget(seconds, given["count"], given["keep"])
+        budget = Effort(seconds, given["count"], given["keep"])
         result = strengthen(current.context, current.problem(problem), current.options, budget)
         current.conclude(result.conclusion, interrupted=result.run is None)
         current.show(report.lines(result))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from judge.programs.mutation.schema import Mutation, Switch
-from judge.programs.mutation.syntax import Tree, ancestors, callee, declared_name, text, walk
+from judge.programs.mutation.syntax import SyntaxTree, ancestors, callee, declared_name, text, walk
 
 _BINARY = ("binary_expression", "binary_operator", "comparison_operator", "boolean_operator")
 _NUMBERS = ("number_literal", "integer")
@@ -55,7 +55,7 @@ def _changed(kind: str, node: Node, new: str, part: Node | None = None) -> Mutat
     return Mutation(kind, part.byte_range, new, (Switch(node.byte_range, whole),))
 
 
-def _comparisons(node: Node, tree: Tree) -> Iterator[Mutation]:
+def _comparisons(node: Node, tree: SyntaxTree) -> Iterator[Mutation]:
     for _, sign, right in _operations(node, *_EDGES):
         if callee(right).endswith(("end", "begin")):  # most iterators have no order
             continue
@@ -66,7 +66,7 @@ def _comparisons(node: Node, tree: Tree) -> Iterator[Mutation]:
             yield _changed("off by one", node, f"{_operand(right)} {step} 1", right)
 
 
-def _off_by_one(node: Node, tree: Tree) -> Iterator[Mutation]:
+def _off_by_one(node: Node, tree: SyntaxTree) -> Iterator[Mutation]:
     is_status = node.parent and node.parent.type == "return_statement" and _is_in_main(node)
     digits = re.fullmatch(r"(0|[1-9]\d{0,17})([lLuU]*)", text(node))
     if node.type in _NUMBERS and digits and not is_status:
@@ -97,7 +97,7 @@ def _arguments(call: Node) -> list[Node]:
     return [] if any(one.type in ("list_splat", "keyword_argument") for one in found) else found
 
 
-def _arithmetic(node: Node, tree: Tree) -> Iterator[Mutation]:
+def _arithmetic(node: Node, tree: SyntaxTree) -> Iterator[Mutation]:
     for left, _, _ in _operations(node, "%"):
         if left.type != "string":
             yield _changed("a dropped modulus", node, text(left))
@@ -112,7 +112,7 @@ def _arithmetic(node: Node, tree: Tree) -> Iterator[Mutation]:
             yield _changed("a dropped special case", node, _operand(argument))
 
 
-def _special_cases(node: Node, tree: Tree) -> Iterator[Mutation]:
+def _special_cases(node: Node, tree: SyntaxTree) -> Iterator[Mutation]:
     for left, _, right in _operations(node, "&&", "||", "and", "or"):
         for kept in (left, right):
             yield _changed("a dropped special case", node, text(kept))
@@ -130,7 +130,7 @@ def _condition(node: Node) -> Node | None:
     return None if not found or found.type == "declaration" or "__name__" in text(found) else found
 
 
-def _statements(node: Node, tree: Tree) -> Iterator[Mutation]:
+def _statements(node: Node, tree: SyntaxTree) -> Iterator[Mutation]:
     if node.type not in ("expression_statement", *_JUMPS) or text(node) == ";":
         return
     if tree.family == "python" and not _has_its_own_line(node, tree):
@@ -148,7 +148,7 @@ def _statements(node: Node, tree: Tree) -> Iterator[Mutation]:
         yield Mutation("a dropped statement", span, gone, (Switch(span, None),))
 
 
-def _has_its_own_line(node: Node, tree: Tree) -> bool:
+def _has_its_own_line(node: Node, tree: SyntaxTree) -> bool:
     before = tree.source[node.start_byte - node.start_point.column : node.start_byte]
     return not before.strip() and not (node.next_sibling and node.next_sibling.type == ";")
 
@@ -165,7 +165,7 @@ def _may_repeat(node: Node) -> bool:
     return any(outer.type in _LOOPS for outer in outers) or (in_function and not _is_in_main(node))
 
 
-def _defines(assignment: Node, tree: Tree) -> bool:
+def _defines(assignment: Node, tree: SyntaxTree) -> bool:
     """Whether it first mentions a name in Python, so that dropping it is only a crash."""
     target = assignment.children[0]
     if tree.family != "python" or target.type in ("subscript", "attribute"):
@@ -174,7 +174,7 @@ def _defines(assignment: Node, tree: Tree) -> bool:
     return not re.search(rb"\b%b\b" % name, tree.source[: assignment.start_byte])
 
 
-def _narrower_values(node: Node, tree: Tree) -> Iterator[Mutation]:
+def _narrower_values(node: Node, tree: SyntaxTree) -> Iterator[Mutation]:
     def narrowed(value: Node, shown: str, form: str) -> Mutation:
         switch = Switch(value.byte_range, form)
         return Mutation("a narrower integer", value.byte_range, shown, (switch,))
@@ -197,7 +197,7 @@ def _narrower_values(node: Node, tree: Tree) -> Iterator[Mutation]:
             yield _changed("a narrower integer", node, text(one)[0], one)
 
 
-def _declarations(nodes: list[Node], tree: Tree) -> Iterator[Mutation]:
+def _declarations(nodes: list[Node], tree: SyntaxTree) -> Iterator[Mutation]:
     """A type or a size cannot change while the program runs, so each use is changed instead."""
     stores: dict[str, list[Switch]] = defaultdict(list)
     indexes: dict[str, list[Switch]] = defaultdict(list)
@@ -233,15 +233,15 @@ def _declarations(nodes: list[Node], tree: Tree) -> Iterator[Mutation]:
                 yield Mutation("a smaller array", size.byte_range, half, tuple(uses))
 
 
-_OPERATORS: tuple[Callable[[Node, Tree], Iterator[Mutation]], ...] = (
+_OPERATORS: tuple[Callable[[Node, SyntaxTree], Iterator[Mutation]], ...] = (
     *(_comparisons, _off_by_one, _arithmetic),
     *(_special_cases, _statements, _narrower_values),
 )
 
 
-def mutations(family: str, source: bytes) -> tuple[Tree, list[Mutation]]:
+def mutations(family: str, source: bytes) -> tuple[SyntaxTree, list[Mutation]]:
     """In the order of the source."""
-    tree = Tree.of(family, source)
+    tree = SyntaxTree.of(family, source)
     nodes = [node for node in tree.changeable() if not node.has_error]
     found = [one for node in nodes for operator in _OPERATORS for one in operator(node, tree)]
     found += _declarations(nodes, tree) if family == "c" else ()

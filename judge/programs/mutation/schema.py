@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.programs.mutation.syntax import Tree
+from judge.programs.mutation.syntax import SyntaxTree
 
 Span = tuple[int, int]  # in bytes
 
@@ -75,7 +75,7 @@ _FORMS = {
 }
 
 
-def program(tree: Tree, mutations: Sequence[Mutation]) -> bytes:
+def program(tree: SyntaxTree, mutations: Sequence[Mutation]) -> bytes:
     """They are numbered from 1."""
     forms = _FORMS[tree.family]
     switches = [(one, n) for n, mutation in enumerate(mutations, 1) for one in mutation.switches]
@@ -95,11 +95,11 @@ def program(tree: Tree, mutations: Sequence[Mutation]) -> bytes:
     )
 
 
-def line_at(tree: Tree, offset: int) -> int:
+def line_at(tree: SyntaxTree, offset: int) -> int:
     return tree.source.count(b"\n", 0, offset) + 1
 
 
-def on_lines(tree: Tree, mutation: Mutation, lines: set[int]) -> bool:
+def on_lines(tree: SyntaxTree, mutation: Mutation, lines: set[int]) -> bool:
     """Whether it has a switch on one of these lines of the `program`."""
     added = _FORMS[tree.family].prelude.count("\n")
     spans = ((line_at(tree, start), line_at(tree, end)) for (start, end), *_ in mutation.switches)

@@ -27,15 +27,15 @@ _ENTRIES = {"main", "solve"}
 _HEADS = ("comment", "preproc_include", "preproc_call", "future_import_statement")
 
 
-class Tree(NamedTuple):
+class SyntaxTree(NamedTuple):
     family: str
     source: bytes
     root: Node
 
     @staticmethod
-    def of(family: str, source: bytes) -> "Tree":
+    def of(family: str, source: bytes) -> "SyntaxTree":
         parser = Parser(Language(_GRAMMARS[family].language()))
-        return Tree(family, source, parser.parse(source).root_node)
+        return SyntaxTree(family, source, parser.parse(source).root_node)
 
     @property
     def start_of_code(self) -> int:

@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from judge.engine import doubts
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import test_cache
-from judge.engine.jury.reference import ReferenceBudget
+from judge.engine.jury.reference import Allowance, ReferenceBudget, ReferenceRun
 from judge.engine.jury.test_cache import PlannedTest, ReadyTest
 from judge.model import shell
 from judge.model.errors import ConfigError, ProblemError
@@ -49,6 +50,18 @@ def _without_doubtful(
             yield built, test
 
 
+def _answer_if_valid(
+    built: BuiltProblem, test: Test, allowance: Allowance
+) -> tuple[Test, ReferenceRun] | None:
+    """On an input that may not be valid, the reference may do anything."""
+    try:
+        return test_cache.answer(built, test, allowance)
+    except ProblemError:
+        if test.made_up and doubts.about_input(built, test.read_input()):
+            return None
+        raise
+
+
 class TestSet:
     def __init__(
         self,
@@ -85,6 +98,7 @@ class TestSet:
         self._ready: dict[str, Test] = {}
         self._generated: dict[int, str] = {}  # names by fingerprint
         self._filtered = FilterCounts()
+        self._suspect: list[Test] = []  # they may not be valid, and the reference fails on them
         self._dropped: list[str] = []  # tests for which no input passed the filter
 
     def has_all_of(self, subtask: str) -> bool:
@@ -170,13 +184,14 @@ class TestSet:
                 self._dropped.append(test.name)
             elif one.invalid:
                 where = shown(test.input) if isinstance(test.input, Path) else f"test {test.name}"
-                if not test.saved:
+                if not (test.saved or test.made_up):
                     raise ProblemError(f"{where} is not a valid input: {one.invalid}")
                 context.note(f"{where} is left out, as it is not valid now: {one.invalid}")
             elif self._chosen and self._chosen.isdisjoint(test.subtasks):
                 continue
             elif planned.request and (twin := self._generated.get(one.fingerprint)):
-                self._ready[twin] = self._ready[twin].within(test.subtasks)
+                if twin in self._ready:
+                    self._ready[twin] = self._ready[twin].within(test.subtasks)
             else:
                 if planned.request:
                     self._generated[one.fingerprint] = test.name
@@ -188,13 +203,16 @@ class TestSet:
         names, budget = [one.test.name for one in made], self._budget
         lacking = [self._ready[name] for name in names if self._lacks_answer(self._ready[name])]
         results = self.context.pool.map(
-            test_cache.answer, ((self.built, test, budget.allowance) for test in lacking)
+            _answer_if_valid, ((self.built, test, budget.allowance) for test in lacking)
         )
         for done, test in enumerate(lacking):
             self.context.progress("Writing answers", done, len(lacking), test.name)
-            self._ready[test.name], run = next(results)
-            budget.add(run)
-        return [self._ready[name] for name in names]
+            if answered := next(results):
+                self._ready[test.name], run = answered
+                budget.add(run)
+            else:
+                self._suspect.append(self._ready.pop(test.name))
+        return [self._ready[name] for name in names if name in self._ready]
 
     def _review(self) -> None:
         """What can be said only of the whole set."""
@@ -208,6 +226,8 @@ class TestSet:
             self.context.warn(
                 f"no input passed the filter for {count(len(self._dropped), 'test')} ({names})"
             )
+        if self._suspect:
+            self._tell_of_suspect_tests()
         filled = {name for test in tests for name in test.subtasks}
         for subtask in () if self._names else built.subtasks:
             wanted = not self._subtasks or subtask.name in self._subtasks
@@ -232,6 +252,16 @@ class TestSet:
                     f"{shown(first.input)} has no answer, so its output is not checked; add "
                     f"{shown(first.input.with_suffix('.ans'))} (or .out), or name a --reference"
                 )
+
+    def _tell_of_suspect_tests(self) -> None:
+        doubt = doubts.about_input(self.built, self._suspect[0].read_input())
+        assert doubt
+        left_out = count(len(self._suspect), "test")
+        message = f"{self.built.reference} fails on {left_out}, left out as {doubt.message}"
+        if any(test.made_up for test in self.tests):
+            self.context.note(message)
+        else:
+            self.context.doubt("unchecked", message, doubt.remedy)
 
     def _why_empty(self, subtask: Subtask) -> str:
         problem = self._problem

@@ -45,7 +45,7 @@ class BatchSetting(NamedTuple):
     collects: bool = False  # the inputs that pass are wanted too
 
 
-class Passed(NamedTuple):
+class Collected(NamedTuple):
     """An input that is as good as any of the problem's generated tests."""
 
     input: bytes
@@ -76,7 +76,7 @@ class BatchResult(NamedTuple):
     filtered: FilterCounts = FilterCounts()
     unanswered: tuple[ReferenceRun, ...] = ()  # by the reference as the filter
     fallbacks: tuple[Fallback, ...] = ()
-    collected: tuple[Passed, ...] = ()
+    collected: tuple[Collected, ...] = ()
 
 
 class _Input(NamedTuple):
@@ -101,7 +101,7 @@ def judge_batch(setting: BatchSetting, requests: list[Request]) -> BatchResult:
 class BatchJudge:
     def __init__(self, setting: BatchSetting) -> None:
         self.built, self.solution, self.allowance, self.deadline, search, self.below = setting[:6]
-        self._collects, self._collected = setting.collects, list[Passed]()
+        self._collects, self._collected = setting.collects, list[Collected]()
         self.tests: list[TestSummary] = []
         self.requested = self.dropped = 0
         self._passed = PassedInputs(search) if search else None
@@ -249,7 +249,7 @@ class BatchJudge:
             if self.built.sure_only and failed.is_doubtful:
                 failed, checked = None, False
         elif self._collects and admission.basis != "edited":
-            self._collected.append(Passed(text, answer, result.cpu))
+            self._collected.append(Collected(text, answer, result.cpu))
         answers = by_case(text, answer, self._has_cases)
         self._note(request, run, checked, answers, result.cpu, result.memory, result.queries)
         if run.gave_up_after:

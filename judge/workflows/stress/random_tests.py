@@ -17,7 +17,7 @@ from judge.model.verdict import Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
 from judge.workflows.stress import capacity
-from judge.workflows.stress.batch import BatchResult, BatchSetting, Passed, judge_batch
+from judge.workflows.stress.batch import BatchResult, BatchSetting, Collected, judge_batch
 from judge.workflows.stress.candidate import Candidate
 from judge.workflows.stress.guide import Guide, Step
 from judge.workflows.stress.holding import Holding
@@ -56,7 +56,7 @@ class RandomTests:
         self.guide: Guide | None = None  # adds its own tests to each round
         self.distrusted: frozenset[str] = frozenset()  # as in `BuiltProblem`
         self.holding: Holding | None = None
-        self.collected: list[Passed] | None = None  # if it is a list, it gets what passes
+        self.collected: list[Collected] | None = None  # if it is a list, it gets what passes
         self._measurements = 0
         self._batch_size = 1
         self._longest_batch = 0.0  # seconds

@@ -12,7 +12,7 @@ from judge.model.text import unix_text
 from judge.programs.executable import Executable
 from judge.programs.mutation import operators, schema
 from judge.programs.mutation.schema import Mutation
-from judge.programs.mutation.syntax import FAMILIES, Tree
+from judge.programs.mutation.syntax import FAMILIES, SyntaxTree
 from judge.workflows.context import Context
 from judge.workflows.problem.builds import build_all
 from judge.workflows.problem.hidden_files import without_hidden
@@ -71,7 +71,7 @@ def _rejected_lines(code: Executable, error: CompileError) -> set[int]:
     return set(map(int, re.findall(place, str(error))))
 
 
-def _mutant(code: Executable, number: int, tree: Tree, mutation: Mutation) -> Mutant:
+def _mutant(code: Executable, number: int, tree: SyntaxTree, mutation: Mutation) -> Mutant:
     def one_line(text: bytes) -> str:
         return " ".join(text.decode(errors="replace").split())
 

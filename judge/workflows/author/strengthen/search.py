@@ -6,7 +6,8 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge.engine import doubts, scoring
+from judge.engine import doubts
+from judge.engine.demands import demands
 from judge.engine.jury.reference import Size
 from judge.engine.jury.validator import memberships
 from judge.formats import strengthened
@@ -38,7 +39,7 @@ _LEAST_SHARE = 0.5  # of the budget, which the search has however long the exist
 _COSTLY_KEPT = 100_000_000  # bytes
 
 
-class Budget(NamedTuple):
+class Effort(NamedTuple):
     seconds: float
     inputs: int | None
     tests: int  # that may be added
@@ -61,7 +62,7 @@ class StrengthenResult(NamedTuple):
 
 
 def strengthen(
-    context: Context, problem: Problem, options: Options, budget: Budget
+    context: Context, problem: Problem, options: Options, budget: Effort
 ) -> StrengthenResult:
     require_generator(problem)
     return _Strengthening(context, problem, options, budget).result()
@@ -77,7 +78,7 @@ def _can_be_searched(subtask: Subtask, subtasks: Sequence[Subtask]) -> bool:
 
 class _Strengthening:
     def __init__(
-        self, context: Context, problem: Problem, options: Options, budget: Budget
+        self, context: Context, problem: Problem, options: Options, budget: Effort
     ) -> None:
         self.context, self.problem, self.budget = context, problem, budget
         self.began, self.seed = time.time(), options.seed_or_random()
@@ -96,7 +97,7 @@ class _Strengthening:
 
     def judged(self, problem: Problem) -> tuple[list[Test], list[SolutionRun]]:
         """On the tests of a plain `run`, whatever the search's seed."""
-        test_set = TestSet(self.context, problem, self.prepared, None)
+        test_set = TestSet(self.context, problem, self.prepared, None, doubtful=False)
         test_set.require_answers()
         tests = test_set.whole()
         runs = [
@@ -287,7 +288,11 @@ def _is_right(solution: Solution) -> bool:
 def _listed(runs: Sequence[SolutionRun], result: RunResult) -> Iterator[Wrong]:
     """Those that should fail and do not."""
     for run, judged in zip(runs, result.solutions):
-        for subtask, verdicts in scoring.missing_failures(run.rules, judged).items():
-            if run.executable:
-                is_slow = not verdicts.isdisjoint((*TIMEOUTS, Verdict.MLE))
+        got = {None: judged.verdict, **{part.name: part.verdict for part in judged.subtasks}}
+        must_fail = demands(run.rules, run.built.subtasks).must_fail
+        for subtask, verdicts in must_fail.items():
+            is_implied = subtask is None and len(must_fail) > 1
+            if run.executable and got[subtask] == Verdict.AC and not is_implied:
+                allowed = verdicts & must_fail.get(None, verdicts) or verdicts
+                is_slow = not allowed.isdisjoint((*TIMEOUTS, Verdict.MLE))
                 yield Wrong(judged.path, run.executable, subtask, is_slow=is_slow)

@@ -216,6 +216,8 @@ class BatchJudge:
         for step in _in_steps(zip(inputs, self._answers(inputs))):
             answered = [(one.text, reply[0]) for one, reply in step if isinstance(reply, tuple)]
             results = screen_many(built, self.solution, answered, keep, confirms)
+            if self._collects and built.reference and built.reference.code.key == self.solution.key:
+                results = (_as_answered(*reply) for _, reply in step if isinstance(reply, tuple))
             for one, reply in step:
                 if isinstance(reply, ProblemError):
                     yield (None, ReferenceRun.of(one.text)), verdict.of_error(TEST_NAME, reply)
@@ -279,6 +281,12 @@ class BatchJudge:
         """Whether the generator makes the same input when it is left to itself."""
         own = regenerate(self.built, request._replace(small_draws=False, replay=None))
         return own is not None and own.text == text
+
+
+def _as_answered(answer: bytes | None, run: ReferenceRun) -> TestResult:
+    """Stands for a second run of the reference, where only its inputs are wanted."""
+    cpu = run.gave_up_after if run.cpu is None else run.cpu
+    return TestResult(TEST_NAME, Verdict.AC, cpu=cpu, checked=answer is not None)
 
 
 def _is_refused(one: _Input) -> bool:

@@ -159,6 +159,17 @@ def test_ctrl_c_keeps_what_has_been_found(desk):
     assert desk.judge("run", "top", "--json").verdicts["wrong.py"] == "WA"
 
 
+@pytest.mark.slow
+def test_a_brute_force_is_enough(desk):
+    keys = "        time_limit: 200ms\n        plan: 3\n        solutions: {wrong.py: WA}\n"
+    desk.write("problems.yaml", PROBLEM + keys)
+    desk.write("right.py", RIGHT + "    __import__('time').sleep(2 * (a == [1000] * 6))\n")
+    desk.write("strengthened/top/mine.in", "6\n" + " ".join(["1000"] * 6))
+    desk.write("wrong.py", RIGHT.replace("a[0] == 377", "a[0] == 377 or n == 2"))
+    result = desk.judge("strengthen", "top", "--seed", 1, "-n", 1, "--json")
+    assert (result.code, result.verdicts) == (0, {"wrong.py": "WA", "right.py": "ILE"}), result
+
+
 def test_a_test_that_new_constraints_forbid_is_left_out(desk):
     set_up(desk)
     desk.write("strengthened/top/old.in", "1\n5000\n")

@@ -171,3 +171,25 @@ def test_an_entry_from_the_browser_is_filled_in(folder):
     text = (folder.path / "problems.yaml").read_text()
     assert "a[n]" in shown["input"] and "# mine" in text and "A guess" not in text
     assert folder.judge("new", "a", "--statement", "a.md").code == 2
+
+
+@pytest.mark.parametrize(("holds", "code"), [("n < 10**8", 0), ("n == 424242", 4)])
+def test_the_reference_may_fail_on_a_test_that_may_not_be_valid(desk, holds, code):
+    desk.files(
+        {
+            "problems.yaml": """
+                problems:
+                  p:
+                    input: n
+                    constraints: |
+                      1 <= n <= 10^9
+                      # unread: n is small enough.
+                    samples: [{input: "424242", output: "424242"}]
+                    reference: brute.py
+            """,
+            "brute.py": f"n = int(input())\nassert {holds}\nprint(n)",
+            "a.py": "print(input())",
+        }
+    )
+    result = desk.judge("run", "p", "a.py")
+    assert result.code == code and "left out as the input may break" in result.text, result

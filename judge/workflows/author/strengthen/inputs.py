@@ -81,7 +81,7 @@ class Inputs:
         failed = self._tests.first_failure(self.built, self.right, seconds, 1 << 62, lambda: True)
         if failed and failed.result.verdict == Verdict.JE:
             raise ProblemError(failed.result.message)
-        self._quickest = min([self._quickest, *(one.cpu for one in passed)])
+        self._quickest = min([self._quickest, *(one.cpu for one in passed if one.cpu)])
         found = Round([], [], _test(failed.input, failed.answer) if failed else None)
         for input, answer, cpu in passed:
             if hash(input) not in self._seen:

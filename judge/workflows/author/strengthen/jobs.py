@@ -41,11 +41,13 @@ def is_kill(result: TestResult) -> bool:
 def kills(trial: Trial) -> Kills:
     built, code, tests = trial.built, trial.code, dict(enumerate(trial.tests))
     if code.request.source.mutants:
+        if built.needs_answer and built.reference and built.reference.source.path == code.path:
+            tests = {at: test for at, test in tests.items() if test.answer is not None}
         patient = built.with_time(built.limits.time * _COST_OF_SWITCHES)
-        unchanged = zip(tests, _results(patient, _mutant(code, 0), trial.tests))
+        unchanged = zip(tests, _results(patient, _mutant(code, 0), list(tests.values())))
         times = {at: result.cpu for at, result in unchanged if result.verdict == Verdict.AC}
         if not times:
-            return Kills({number: [] for number in trial.numbers}, is_unfit=True)
+            return Kills({number: [] for number in trial.numbers}, is_unfit=bool(tests))
         tests, slowest = {at: tests[at] for at in times}, max(times.values())
         built = built.with_time(min(_SLOWER * slowest + _MARGIN, 2 * slowest + built.limits.time))
     found = {}

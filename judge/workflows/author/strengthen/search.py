@@ -13,7 +13,7 @@ from judge.engine.jury.validator import memberships
 from judge.formats import strengthened
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.outcome import INTERRUPTED, Conclusion, Doubt
-from judge.model.problem import Problem, Solution, Subtask, Test
+from judge.model.problem import Expectation, Problem, Solution, Subtask, Test
 from judge.model.results import RunResult
 from judge.model.units import count
 from judge.model.verdict import TIMEOUTS, Verdict
@@ -37,6 +37,9 @@ from judge.workflows.problem.time_limit import with_time_limit
 _FOR_EXISTING_TESTS, _FOR_SLOW_INPUTS, _FOR_CHEAP_INPUTS = 0.35, 0.5, 0.75
 _LEAST_SHARE = 0.5  # of the budget, which the search has however long the existing tests took
 _COSTLY_KEPT = 100_000_000  # bytes
+_MOST_FOR_A_SLOW_INPUT = 60.0  # seconds
+# One that is not listed may be a brute force.
+_REFERENCE = (Expectation(frozenset({Verdict.AC, Verdict.MLE, *TIMEOUTS})),)
 
 
 class Effort(NamedTuple):
@@ -84,7 +87,7 @@ class _Strengthening:
         self.began, self.seed = time.time(), options.seed_or_random()
         self.solutions = problem.solutions
         if problem.reference and not any(map(_is_right, self.solutions)):
-            self.solutions += (Solution(problem.reference),)
+            self.solutions += (Solution(problem.reference, _REFERENCE),)
         if not any(map(_is_right, self.solutions)):
             raise ConfigError(
                 f"{problem.name} has no right solution; give it a 'reference', or list one as AC"
@@ -123,7 +126,7 @@ class _Strengthening:
         right = [
             run
             for run, result in zip(runs, before.solutions)
-            if _is_right(run.solution) and result.verdict == Verdict.AC
+            if _is_right(run.solution) and result.ok and run.executable
         ]
         codes = [run.executable for run in right if run.executable]
         made = mutants.make(context, self.built, codes, self.seed) if codes else []
@@ -186,7 +189,8 @@ class _Strengthening:
         self.context.progress(label, time.time() - self.began, seconds, detail)
 
     def try_existing(self, run: SolutionRun, tests: Sequence[Test]) -> None:
-        results = {test: run.results[test.name] for test in tests if test.name in run.results}
+        passed = {name for name, result in run.results.items() if result.verdict == Verdict.AC}
+        results = {test: run.results[test.name] for test in tests if test.name in passed}
         quickest = min((result.cpu for result in results.values()), default=0)
         costly = [t for t, one in results.items() if is_costly(one.input_size, one.cpu - quickest)]
         self.show_progress("Trying the tests")
@@ -211,7 +215,9 @@ class _Strengthening:
         for done, at in enumerate(slow):
             wrong = ledger.wrong[at]
             source = by_subtask.get(wrong.subtask) if wrong.subtask else sources[-1]
-            own = time.time() + min((deadline - time.time()) / (len(slow) - done), 600)
+            own = time.time() + min(
+                (deadline - time.time()) / (len(slow) - done), _MOST_FOR_A_SLOW_INPUT
+            )
             if source and at in ledger.alive and (test := source.slow_for(wrong.code, own)):
                 ledger.add(test, source.subtask).kills.add(at)
                 ledger.alive.remove(at)
@@ -282,13 +288,14 @@ class _Strengthening:
 
 
 def _is_right(solution: Solution) -> bool:
-    return all(rule.only_accepted for rule in solution.rules)
+    return solution.rules == _REFERENCE or all(rule.only_accepted for rule in solution.rules)
 
 
 def _listed(runs: Sequence[SolutionRun], result: RunResult) -> Iterator[Wrong]:
     """Those that should fail and do not."""
     for run, judged in zip(runs, result.solutions):
-        got = {None: judged.verdict, **{part.name: part.verdict for part in judged.subtasks}}
+        got: dict[str | None, Verdict | None] = {None: judged.verdict}
+        got.update((part.name, part.verdict) for part in judged.subtasks)
         must_fail = demands(run.rules, run.built.subtasks).must_fail
         for subtask, verdicts in must_fail.items():
             is_implied = subtask is None and len(must_fail) > 1

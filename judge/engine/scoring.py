@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.model.outcome import Doubt
 from judge.model.problem import Expectation, Subtask, Test
-from judge.model.results import SolutionResult, SubtaskResult, TestResult, first_failure
+from judge.model.results import SubtaskResult, TestResult, first_failure
 from judge.model.verdict import FAILURES, TIMEOUTS, Verdict
 
 _TIMEOUTS_WAITED_FOR = 3
@@ -100,6 +100,16 @@ def score(
     return tuple(rows), round(sum(tops), 9) if subtasks else None
 
 
+def wins_nothing(subtasks: Sequence[Subtask], tests: Sequence[Test], total: float | None) -> bool:
+    """Whether the total is 0 where more could be had, and would be better."""
+    if total != 0 or any(subtask.lowest_wins for subtask in subtasks):
+        return False
+    perfect = {test.name: TestResult(test.name, Verdict.AC, share=1.0) for test in tests}
+    return any(test.scores == "always" for test in tests) or bool(
+        score(subtasks, tests, perfect)[1]
+    )
+
+
 def _test_part(
     subtask: Subtask, among: int, position: int, test: Test, result: TestResult | None
 ) -> _Part:
@@ -179,25 +189,6 @@ def allows(rules: Sequence[Expectation], verdict: Verdict, subtasks: Sequence[st
         if not rule.scope
         or (rule.verdicts and any(re.fullmatch(rule.scope, name, re.S) for name in subtasks))
     )
-
-
-def missing_failures(
-    rules: Sequence[Expectation], result: SolutionResult
-) -> dict[str | None, frozenset[Verdict]]:
-    """The subtasks that it passes and should not, with the verdicts that it should get there.
-    None stands for any subtask."""
-    passed = [part.name for part in result.subtasks if part.verdict == Verdict.AC]
-    missing: dict[str | None, frozenset[Verdict]] = {}
-    for rule in rules:
-        verdicts = rule.verdicts or rule.required
-        scoped = [name for name in passed if re.fullmatch(rule.scope or ".*", name, re.S)]
-        if rule.score and not rule.scope and (result.score or 0) > rule.score[1] + 1e-6:
-            missing |= dict.fromkeys(scoped, verdicts or FAILURES)
-        elif verdicts and Verdict.AC not in verdicts and rule.scope:
-            missing |= dict.fromkeys(scoped, verdicts)
-        elif verdicts and Verdict.AC not in verdicts and result.verdict == Verdict.AC:
-            missing[None] = verdicts
-    return missing
 
 
 def owed(

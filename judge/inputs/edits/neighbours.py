@@ -23,6 +23,8 @@ def longer(record: Record, count: str, source: random.Random) -> Streams:
     """Raises the last value of `count`. Some old row may come to name the new one, as a parent
     names its child."""
     editor, old = Editor(record), record.values[count][-1]
+    if source.random() < 0.3:
+        _extrapolate(editor, record, count, source)
     _pad(editor, record, source)
     editor.add(count, len(record.values[count]) - 1, 1)
     indexes = [site for site in record.sites if record.highs[site][-1] == old]
@@ -34,6 +36,19 @@ def longer(record: Record, count: str, source: random.Random) -> Streams:
                 editor.put(other, len(record.values[other]), record.lows[other][-1:])
         editor.put(site, source.randrange(max(0, length - max(old, 1)), length), [old + 1])
     return editor.replay()
+
+
+def _extrapolate(editor: Editor, record: Record, count: str, source: random.Random) -> None:
+    """The new row is one row plus the difference of two, which keeps any sum or difference that
+    its columns have in common."""
+    rows = record.values[count][-1]
+    if rows < 2:
+        return
+    first, (second, third) = source.randrange(rows), source.sample(range(rows), 2)
+    for site, values in record.values.items():
+        if site != count and len(values) >= rows:
+            column = values[-rows:]
+            editor.pad(site, [column[first] + column[second] - column[third]])
 
 
 def changed(record: Record, source: random.Random) -> Streams:

@@ -45,7 +45,7 @@ class BatchSetting(NamedTuple):
     collects: bool = False  # the inputs that pass are wanted too
 
 
-class Passed(NamedTuple):
+class Collected(NamedTuple):
     """An input that is as good as any of the problem's generated tests."""
 
     input: bytes
@@ -76,7 +76,7 @@ class BatchResult(NamedTuple):
     filtered: FilterCounts = FilterCounts()
     unanswered: tuple[ReferenceRun, ...] = ()  # by the reference as the filter
     fallbacks: tuple[Fallback, ...] = ()
-    collected: tuple[Passed, ...] = ()
+    collected: tuple[Collected, ...] = ()
 
 
 class _Input(NamedTuple):
@@ -101,7 +101,7 @@ def judge_batch(setting: BatchSetting, requests: list[Request]) -> BatchResult:
 class BatchJudge:
     def __init__(self, setting: BatchSetting) -> None:
         self.built, self.solution, self.allowance, self.deadline, search, self.below = setting[:6]
-        self._collects, self._collected = setting.collects, list[Passed]()
+        self._collects, self._collected = setting.collects, list[Collected]()
         self.tests: list[TestSummary] = []
         self.requested = self.dropped = 0
         self._passed = PassedInputs(search) if search else None
@@ -216,6 +216,8 @@ class BatchJudge:
         for step in _in_steps(zip(inputs, self._answers(inputs))):
             answered = [(one.text, reply[0]) for one, reply in step if isinstance(reply, tuple)]
             results = screen_many(built, self.solution, answered, keep, confirms)
+            if self._collects and built.reference and built.reference.code.key == self.solution.key:
+                results = (_as_answered(*reply) for _, reply in step if isinstance(reply, tuple))
             for one, reply in step:
                 if isinstance(reply, ProblemError):
                     yield (None, ReferenceRun.of(one.text)), verdict.of_error(TEST_NAME, reply)
@@ -249,7 +251,7 @@ class BatchJudge:
             if self.built.sure_only and failed.is_doubtful:
                 failed, checked = None, False
         elif self._collects and admission.basis != "edited":
-            self._collected.append(Passed(text, answer, result.cpu))
+            self._collected.append(Collected(text, answer, result.cpu))
         answers = by_case(text, answer, self._has_cases)
         self._note(request, run, checked, answers, result.cpu, result.memory, result.queries)
         if run.gave_up_after:
@@ -279,6 +281,12 @@ class BatchJudge:
         """Whether the generator makes the same input when it is left to itself."""
         own = regenerate(self.built, request._replace(small_draws=False, replay=None))
         return own is not None and own.text == text
+
+
+def _as_answered(answer: bytes | None, run: ReferenceRun) -> TestResult:
+    """Stands for a second run of the reference, where only its inputs are wanted."""
+    cpu = run.gave_up_after if run.cpu is None else run.cpu
+    return TestResult(TEST_NAME, Verdict.AC, cpu=cpu, checked=answer is not None)
 
 
 def _is_refused(one: _Input) -> bool:

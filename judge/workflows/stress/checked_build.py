@@ -34,6 +34,7 @@ class SanitizerReport(NamedTuple):
 
     checked: Candidate  # the run of the checked build
     usual: Candidate | None = None  # with the reference's answer, unless it wrote out of bounds
+    differs: bool = False  # from the usual build, which is right
 
 
 class Examination(NamedTuple):
@@ -83,7 +84,7 @@ class CheckedBuild(NamedTuple):
                 cut_short |= b"AddressSanitizer" in _stderr(result)
                 if report.usual and self.explanation(result):
                     others.append(report)
-                elif not report.usual and not _has_spoken(result):
+                elif report.differs:
                     differing = differing or report.checked
         return Examination(None, others, differing, cut_short)
 
@@ -148,11 +149,11 @@ def _differing(
     if not own.evidence or own.evidence.output == evidence.output:
         return None
     if run.result.verdict == Verdict.TLE:  # it is slower, but not by that much
-        return SanitizerReport(run) if own.cpu < run.result.cpu / _SLOWER else None
+        return SanitizerReport(run, differs=True) if own.cpu < run.result.cpu / _SLOWER else None
     wrong, right = (judge_cold(built, one, input, allowance, EXCERPT)[0] for one in (code, usual))
     if wrong.result.verdict != Verdict.WA or wrong.result.doubt or not right.result.passed:
         return None
-    return SanitizerReport(wrong._replace(request=run.request))
+    return SanitizerReport(wrong._replace(request=run.request), differs=True)
 
 
 def _run(
@@ -169,8 +170,9 @@ def _run(
             return None
         result = _unjudged(built, code, input)
         checked = Candidate(input, None, result, request)
-        if result.verdict in (Verdict.AC, Verdict.TLE) and not _has_spoken(result):
-            return _differing(built, code, usual, allowance, checked)
+        may_differ = result.verdict in (Verdict.AC, Verdict.TLE)
+        if may_differ and (report := _differing(built, code, usual, allowance, checked)):
+            return report
         if not _has_spoken(result) or (result.doubt and built.sure_only):
             return None
         if writes_out_of_bounds(result):

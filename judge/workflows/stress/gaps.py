@@ -19,6 +19,11 @@ _FEW_INPUTS, _MANY_TESTS = 10, 50
 
 def require_checked_answers(built: BuiltProblem, tests: RandomTests) -> None:
     tally = tests.tally
+    if tests.dropped and not tally.tests:
+        raise ProblemError(
+            f"{built.reference or 'the checker'} failed on all {count(tests.dropped, 'input')}, "
+            "which may not be valid; write the statement's promises as a valid function"
+        )
     if built.reference and tally.unchecked == tally.tests:
         raise ProblemError(
             f"{built.reference} {tests.reference.trouble} on every input "

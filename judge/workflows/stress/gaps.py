@@ -17,14 +17,13 @@ _TESTS_FOR_THE_CHECKER = 3
 _FEW_INPUTS, _MANY_TESTS = 10, 50
 
 
-def require_checked_answers(built: BuiltProblem, tests: RandomTests) -> None:
+def require_checked_answers(context: Context, built: BuiltProblem, tests: RandomTests) -> None:
     tally = tests.tally
     if tests.dropped and not tally.tests:
-        raise ProblemError(
-            f"{built.reference or 'the checker'} failed on all {count(tests.dropped, 'input')}, "
-            "which may not be valid; write the statement's promises as a valid function"
-        )
-    if built.reference and tally.unchecked == tally.tests:
+        program = built.reference or built.custom_checker or built.interactor
+        message = f"{program} failed on all {count(tests.dropped, 'input')}, which may not be valid"
+        context.doubt("few_inputs", message, context.retyping.skeleton("valid"))
+    elif built.reference and tally.unchecked == tally.tests:
         raise ProblemError(
             f"{built.reference} {tests.reference.trouble} on every input "
             f"({count(tally.tests, 'test')}), so no answer was checked; make the inputs smaller"

@@ -228,7 +228,7 @@ class _Stress:
         filter_report.tell(context, built, search.tests.filtered, distinct)
         if not failure:
             context.doubts += filter(None, [built.uncertainty.reference_doubt])
-            gaps.require_checked_answers(built, search.tests)
+            gaps.require_checked_answers(context, built, search.tests)
             gaps.try_the_checker(context, built, search.tests)
             self.unreached = unreached.lines(context, search.guide)
         return failure

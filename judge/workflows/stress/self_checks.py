@@ -118,7 +118,7 @@ class SelfChecks:
                 return failure
             self._doubtful = failure
         harmless: dict[str, str] = {}  # by place
-        for checked, usual in others:
+        for checked, usual, _ in others:
             assert usual
             if usual.result.verdict not in (Verdict.AC, Verdict.JE):
                 if not (usual.is_doubtful and self.built.sure_only):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 Table = list[list[int]]
 _SIDES = range(3, 501)
-_LONGEST_METRIC = 40  # a side, as the work is cubic
+_CUBIC = 30  # the longest side that may take cubic work
 
 
 def structured(input: bytes, source: random.Random) -> Iterator[bytes]:
@@ -39,8 +39,31 @@ def _least(table: Table) -> int:
 
 def _latin(table: Table, source: random.Random) -> Table:
     side, least = len(table), _least(table)
-    rows, columns, values = (source.sample(range(side), side) for _ in range(3))
-    return [[least + values[(row + column) % side] for column in columns] for row in rows]
+    if side > _CUBIC:
+        rows, columns, values = (source.sample(range(side), side) for _ in range(3))
+        return [[least + values[(row + column) % side] for column in columns] for row in rows]
+    unused = [source.sample(range(least, least + side), side) for _ in range(side)]
+    return [_latin_row(unused, source) for _ in range(side)]
+
+
+def _latin_row(unused: Table, source: random.Random) -> list[int]:
+    """Takes a different value from each column's, by a matching, which always exists."""
+    holders: dict[int, int] = {}
+
+    def place(column: int, seen: set[int]) -> bool:
+        for value in unused[column]:
+            if value not in seen:
+                seen.add(value)
+                if value not in holders or place(holders[value], seen):
+                    holders[value] = column
+                    return True
+        return False
+
+    for column in source.sample(range(len(unused)), len(unused)):
+        place(column, set())
+    for value, column in holders.items():
+        unused[column].remove(value)
+    return sorted(holders, key=holders.__getitem__)
 
 
 def _numbered(table: Table, source: random.Random) -> Table:
@@ -58,7 +81,7 @@ def _symmetric(table: Table, source: random.Random) -> Table:
 
 def _metric(table: Table, source: random.Random) -> Table | None:
     """The lengths of the shortest paths."""
-    if len(table) > _LONGEST_METRIC:
+    if len(table) > _CUBIC:
         return None
     made = _symmetric([[max(1, value) for value in row] for row in table], source)
     for i, row in enumerate(made):

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -27,6 +28,8 @@ _TIME_LIMIT = 0.3  # which a checked build gets five times
 _RANDOM, _EXPLORED = 30, 50  # inputs
 _SHORT = 2000  # bytes
 _SLOWER = 500
+# What GCC and Clang fill an unset int or long with, as an index.
+_FILLING = re.compile(rb"index -(?:16843010|72340172838076674|1431655766|6148914691236517206) ")
 
 
 class SanitizerReport(NamedTuple):
@@ -79,13 +82,14 @@ class CheckedBuild(NamedTuple):
         with contextlib.closing(context.executor.map(_run, jobs)) as runs:
             for report in filter(None, runs):
                 result = report.checked.result
+                if report.differs:
+                    differing = differing or report.checked
+                    continue
                 if writes_out_of_bounds(result) and self.explanation(result):
                     return Examination(report.checked, [], None, cut_short)
                 cut_short |= b"AddressSanitizer" in _stderr(result)
                 if report.usual and self.explanation(result):
                     others.append(report)
-                elif report.differs:
-                    differing = differing or report.checked
         return Examination(None, others, differing, cut_short)
 
     def undefined_on(self, input: bytes) -> str:
@@ -170,6 +174,8 @@ def _run(
             return None
         result = _unjudged(built, code, input)
         checked = Candidate(input, None, result, request)
+        if result.verdict == Verdict.RE and _FILLING.search(_stderr(result).partition(b"\n")[0]):
+            return SanitizerReport(checked, differs=True)
         may_differ = result.verdict in (Verdict.AC, Verdict.TLE)
         if may_differ and (report := _differing(built, code, usual, allowance, checked)):
             return report

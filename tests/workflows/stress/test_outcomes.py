@@ -117,10 +117,10 @@ def test_a_saved_failure_keeps_its_doubt_until_it_is_settled(desk):
 
 
 def test_an_undecided_search_saves_only_what_it_names(desk):
-    desk.write("a.py", READ + "print('yes' if a > 500 else 'YES')")
+    desk.write("a.py", READ + "print('yes' if a > 2 else 'YES')")
     desk.write("a_brute.py", "print('YES')")
     assert desk.judge("stress", "a.py", *PAIR, "-n", 20).code == 4
-    assert [path.read_text() for path in desk.path.rglob("*.in")] == ["501 1\n"]
+    assert [path.read_text() for path in desk.path.rglob("*.in")] == ["3 1\n"]
 
 
 def test_all_that_assumed_bounds_allow_is_not_all_there_is(desk):
@@ -204,7 +204,7 @@ def test_a_statements_samples_are_tried(desk):
     desk.write("a.md", STATEMENT.replace("If there are several answers, print any.", ""))
     desk.write("a.md", (desk.path / "a.md").read_text().replace("1 1\n", "7 7\n"))
     result = desk.judge("stress", "a.py", "--statement", "a.md", "-n", 5)
-    assert result.code == 3 and "contradicts a sample" in result.text
+    assert result.code == 4 and "contradicts a sample" in result.text
 
 
 def test_a_limit_that_the_statement_does_not_give_is_an_assumption(desk):

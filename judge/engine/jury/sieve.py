@@ -61,8 +61,9 @@ class Sieve:
                 return
             if len(self.on_trial) > _LARGE or self.counts.undecided > undecided:
                 break
-        yield from filter(None, [self._with_a_table(wanted, self.on_trial)])
-        if wanted.goal is None:  # what has grown is not the edge case that was asked for
+        if passed := self._with_a_table(wanted, self.on_trial):
+            yield passed
+        elif wanted.goal is None:  # what has grown is not the edge case that was asked for
             grown = []
             for passed in self._from_smaller(wanted):
                 grown.append(passed)
@@ -70,12 +71,16 @@ class Sieve:
             yield from self._together(grown[-_JOINED:])
 
     def _with_a_table(self, wanted: Request, refused: bytes) -> Passed | None:
-        if not self.built.can_validate or self.counts.undecided:
+        if not self.built.can_validate or (self.counts.undecided and len(refused) > _LARGE):
             return None
         for input in tables.structured(refused, random.Random(wanted.seed)):
             admission = admit(self.built, input, "rewritten", wanted.subtask, self.allowance)
             if admission.basis:
+                largest = int(wanted.size is None and wanted.goal is None)
+                self.counts = self.counts.plus(FilterCounts(grown=1, largest_passed=largest))
                 return Passed(wanted, input, admission)
+            if admission.undecided:
+                break
             if passed := self._rewritten(wanted, admission.valid_cases):
                 return passed
         return None

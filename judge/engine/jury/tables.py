@@ -1,23 +1,22 @@
 """Square tables with the usual promises, which no single edit of a smaller one would keep."""
 
+import itertools
 import random
 from collections.abc import Iterator
 
 Table = list[list[int]]
-_SIDES = range(3, 501)
+_SIDES, _MOST_TABLES = range(3, 501), 2
 _CUBIC = 30  # the longest side that may take cubic work
 
 
 def structured(input: bytes, source: random.Random) -> Iterator[bytes]:
     """The input with one of its tables remade, in each of the ways."""
     lines = input.split(b"\n")
-    if not (places := list(_squares(lines))):
-        return
-    start, table = source.choice(places)
-    for remake in (_latin, _numbered, _symmetric, _metric):
-        if made := remake(table, source):
-            rows = (b" ".join(b"%d" % value for value in row) for row in made)
-            yield b"\n".join([*lines[:start], *rows, *lines[start + len(table) :]])
+    for start, table in itertools.islice(_squares(lines), _MOST_TABLES):
+        for remake in (_latin, _numbered, _symmetric, _metric):
+            if made := remake(table, source):
+                rows = (b" ".join(b"%d" % value for value in row) for row in made)
+                yield b"\n".join([*lines[:start], *rows, *lines[start + len(table) :]])
 
 
 def _squares(lines: list[bytes]) -> Iterator[tuple[int, Table]]:

@@ -35,8 +35,8 @@ _ANY_ANSWER = re.compile(
 # In the legend, these words may be about a move of the story.
 _ANY_OUTPUT = re.compile(
     r"(?i)\b(?:multiple|several|many|more than one|not unique)\b[^.]{0,120}\b(?:any|arbitrar\w+)\b"
-    r"|(?:—|contains?|of) any (?!of the f|spaces|leading|extra|other)|(?:any|arbitrary) order"
-    r"|order does(?: not|n't) matter|\ba possible \w+"
+    r"|(?:—|(?<!not )contains?|of) any (?!of the f|spaces|leading|extra|other)"
+    r"|(?:any|arbitrary) order|order does(?: not|n't) matter|\ba possible \w+"
 )
 # A task that asks for a construction often takes it for granted that any will do.
 _YES = r"(?:the (?:word|string) )?\W*(?:yes|possible)\W*(?:without (?:the )?quotes\W*)?"
@@ -45,6 +45,7 @@ _CONSTRUCTION = re.compile(
     r"|\b(?:print|output) (?:an? (?:valid|possible|suitable)|such an?(?! integer)|an example)\b"
     r"|\b(?:print|output) (?:the |your |an? )?(?:(?:sequence|descriptions?) of (?:the )?)?"
     r"(?:operations|moves|swaps)\b|\b(?:print|output)\b.{0,40} order of (?:\w+ ){1,2}operations"
+    r"|\b(?:print|output) your (?:solution|construction)\b|conditions? can be satisfied, follow"
     rf"|(?:^|\b(?:print|output) ){_YES} "
     r"(?:and(?! \W*(?:no|impossible)\b)|followed by|[io]n the first line)\b"
     rf"|(?:^|, |\bto )(?:find|print) (?:an?|one) (?!single|line|{BEST})"

@@ -109,7 +109,7 @@ def _forms(lines: list[FieldLine]) -> Forms | None:
 def _block(lines: Sequence[str]) -> InputFormat:
     rows: list[Part | None] = []  # None is a row of dots
     for line in lines:
-        text = tex.plain(line.replace("$", " "))
+        text = tex.plain(re.sub(r"(?i)(query|case)\}? (?=\w\$)", r"\g<0>_", line).replace("$", " "))
         if re.fullmatch(r"[.:| ]+", text):
             rows += [None] if rows and rows[-1] is not None else []
         elif text:

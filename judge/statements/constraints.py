@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from judge.model.problem import Condition
-from judge.statements import graphs, tex, unread
+from judge.statements import definitions, graphs, tex, unread
 from judge.statements.assumptions import Assumptions, has_bound
 from judge.statements.evidence import SampleEvidence
 from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
-from judge.statements.review import RESTATED, Review
+from judge.statements.review import Review, restatements
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement
 from judge.statements.vocabulary import CONDITIONS, GROUP, shown
@@ -22,7 +22,7 @@ _STRING = re.compile(
     rf"|binary (?:number|integer) (?P<bits>{GROUP})"
     r"|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
     rf"|(?P<before>{GROUP})"
-    r" (?:(?:is|are) (?:an? |all )?(?:[\w-]+ ){0,2}(?:strings?|letters?|\$01\$-\w+)"
+    r" (?:(?:is|are) (?:an? |all )?(?:[\w$-]+ ){0,2}(?:strings?|letters?|\$01\$-\w+)"
     r"|consists?)\b"
 )
 _GIVEN_GRAPH = re.compile(r"(?i)(?:(?:you|we) (?:are given|have)|there is|given is) .{0,60}graph")
@@ -54,19 +54,21 @@ class Gathering:
         self.assumptions = Assumptions(self.evidence, self.lines)
         self.edges: list[graphs.Edges] = []
         self._find_strings()
+        definitions.define(self.names, self.section["input"] + self.section["constraints"])
         self.format = [self._format_sentence(at) for at in range(len(self.section["input"]))]
         elsewhere = (s for kind in ("legend", "output", "notes") for s in self.section[kind])
         self.sentences = [*self.format, *self._read(self.section["constraints"])]
         self.sentences += self._read(filter(unread.is_promise, elsewhere))
-        restated = (RESTATED.split(s.text)[1:] for s in self.sentences if not s.brings_names)
+        restated = (restatements(s.text) for s in self.sentences if not s.brings_names)
         for sentence in self.sentences:
             if "binary" not in sentence.text:  # "a binary string of digits" has the narrower
                 sentence.facts = _with_alphabets_joined(sentence.facts)
-        self.restatements = self._read(part.rstrip(".)") for parts in restated for part in parts)
+        self.restatements = self._read(part for parts in restated for part in parts)
 
     def result(self) -> Gathered:
         names, assumptions = self.names, self.assumptions
         spelled = [f"len({names.of[f]}) == {names.count(f.length)}" for f in names.uses if f.length]
+        spelled = [line for line in spelled if not re.fullmatch(r"(.+) == \1", line)]
         spelled += [line for field in names.uses if field.joint == ":" for line in _clock(field)]
         whole = [s for s in self.restatements if not s.unknown and not s.failed]
         stated = [fact for sentence in self.sentences + whole for fact in self._trusted(sentence)]
@@ -78,7 +80,8 @@ class Gathering:
             self._borrow()
             assumptions.complete(" ".join(s for part in self.section.values() for s in part))
         self._require_counts_above_zero()
-        review = Review(self.assumptions, self.kinds, of_graph, self.is_english)
+        told = [s for kind in ("legend", "constraints", "input") for s in self.section[kind]]
+        review = Review(self.assumptions, self.kinds, of_graph, self.is_english, told)
         listed = [*review.of_sentences(self.format, in_format=True)]
         listed += review.of_sentences(self.sentences[len(self.format) :], in_format=False)
         # A statement with a section of constraints repeats there what its legend says.
@@ -111,7 +114,7 @@ class Gathering:
                         rf"(?:integers?|numbers)(?: each)? (?:{GROUP} )?\(?\$[^$]*\b{field.base}\b",
                         text,
                     )
-                    if found.lastgroup != "bars" or not is_number:
+                    if not is_number or (found.lastgroup != "bars" and not field.size):
                         names.strings.add(field)
 
     def _decimals(self, stated: list[Fact]) -> list[Fact]:
@@ -120,7 +123,7 @@ class Gathering:
             Fact(f"real({name}, {places})")
             for field, name in self.names.of.items()
             if field not in self.names.strings and (places := self.evidence.places(name))
-            if not any(fact.line.startswith(f"real({name},") for fact in stated)
+            if not any(fact.line.startswith((f"real({name},", f"fixed({name},")) for fact in stated)
         ]
 
     def _read(self, texts: Iterable[str], about: Iterable[Field] = ()) -> list[ScannedSentence]:

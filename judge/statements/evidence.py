@@ -48,7 +48,7 @@ class SampleEvidence:
 
     def first_true(self, *options: str) -> list[str]:
         """The first of these constraints that the samples meet, if any does."""
-        declared = [line for line in self.lines if re.match(r"\w+ in |real\(|padded", line)]
+        declared = [line for line in self.lines if re.match(r"\w+ in |real\(|fixed\(|padded", line)]
         return next(([line] for line in options if self.trial.accepts([*declared, line])), [])
 
     def keeping(self, kind: str, fields: Sequence[Field]) -> list[str] | None:
@@ -63,7 +63,7 @@ class SampleEvidence:
             is_grid = any(len(names.uses[field].counts) > 1 for field in lists)
             return ([] if is_grid else lines) if (lines := self._distinct(lists)) else None
         if kind == "shape":
-            return [] if lists else None
+            return [] if len(lists) > 1 or any(len(names.uses[f].counts) > 1 for f in lists) else None
         strings = [field for field in fields if field in names.strings]
         numbers = [field for field in fields if field not in strings][:_MOST_FIELDS]
         chosen, templates = {
@@ -101,7 +101,8 @@ class SampleEvidence:
         for field in lists if kind == "tree" else ():
             name, (count, *inner) = self.names.of[field], self.names.uses[field].counts
             size = self.names.count(count)
-            if inner or field in self.names.strings:
+            is_free = re.compile(rf"[-\d]+ <= (?:\w+, )*{name}(?:, \w+)* <= [\d*^()]{{3,}}")
+            if inner or field in self.names.strings or any(map(is_free.fullmatch, self.lines)):
                 continue
             if size.endswith("-1") and self.first_true(f"1 <= {name} <= {size[:-2]}"):
                 return [f"{name} <= i"]  # the parents of vertices 2 to n

@@ -63,7 +63,8 @@ class Translator:
             return self._membership(", ".join(tiers[0]), f"-{signed[1]},{signed[1]}")
         if relations == ["∈"] or (relations == ["="] and len(tiers[1]) > 1 == len(tiers[0])):
             return self._membership(", ".join(tiers[0]), ",".join(tiers[1]))
-        is_tuple = relations == ["="] and re.fullmatch(rf"\({tex.NAME}\)", tiers[1][0])
+        is_tuple = relations == ["="] and re.fullmatch(r"[(\[]?\w+_\{i\}[)\]]?", tiers[1][0])
+        is_tuple = is_tuple and re.fullmatch("[A-Za-z]+", tiers[0][0])
         if is_tuple and self.mentioned(tiers[0][0]) == self.mentioned(tiers[1][0]):
             return []  # A = (A_1, ..., A_N)
         is_pair = relations == ["!="] and len(tiers[0]) == len(tiers[1]) == 1
@@ -74,8 +75,19 @@ class Translator:
             joint = [*tiers[:at], tiers[at] + tiers[at + 1], *tiers[at + 2 :]]
             bounds = self.chain(Comparisons(joint, relations[:at] + relations[at + 1 :]))
             return bounds + self.chain(Comparisons(tiers[at : at + 2], ["!="]))
+        if letters := self._digits(chain):
+            return letters
         chain, lines = self._without_order(chain)
         return [*self._comparisons(chain), *lines] if chain.relations else lines
+
+    def _digits(self, chain: Comparisons) -> list[str]:
+        """`1 <= s_i <= 9` of a string's letters."""
+        found = re.fullmatch(r"(\d)<=(\w+_\{[^<]*\})<=(\d)", chain.text.replace(" ", ""))
+        if not found or not (fields := self.fields(found[2])):
+            return []
+        if not self.names.strings.issuperset(fields) or not self.is_letter(found[2], fields):
+            return []
+        return [f"{self.names.of[f]} in [{found[1]}-{found[3]}]" for f in self.mentioned(found[2])]
 
     def about_elements(self, formula: str) -> str:
         """A rule about single elements or neighbours, which the language reads as it stands."""
@@ -84,10 +96,10 @@ class Translator:
         ):  # the language's first index is i
             formula = re.sub(r"(?<=\{)j(?=[-+}])", "i", formula)
         if "_" not in formula or re.search(
-            r"[^\w <>=!|{}(),^*/+-]|\w\{", formula.replace("_{", "_")
+            r"[^\w <>=!|{}(),^*/+@-]|\w\{", formula.replace("_{", "_")
         ):
             raise Untranslatable
-        return self._renamed(formula)
+        return re.sub(r"\|([^|]*[-+][^|]*)\|", r"abs(\1)", self._renamed(formula))
 
     def index_range(self, formula: str) -> str:
         if not re.search(r"(?<![\w{])[ij]\b", formula) or re.search(r"[^\w <>=!,+-]", formula):
@@ -99,6 +111,9 @@ class Translator:
             if name[0] in ("i", "j", "min", "max") and not self._is_input_name(name[0]):
                 return name[0]
             base, sub = name[1], name[2] or ""
+            fields = self.names.find(base, sub, self.sentence)
+            if len(fields) == 1 and sub and fields[0].sub == sub:  # x_1, a name of its own
+                return self.names.of[fields[0]]
             fields = self.names.find(base, "i" if sub else "", self.sentence)
             if len(fields) != 1 or fields[0].sub:
                 raise Untranslatable
@@ -107,6 +122,7 @@ class Translator:
                     raise Untranslatable
                 sub = sub and tex.shifted(sub, 1 - int(starts[0]))
             sub = ",".join(sub) if re.fullmatch("[ij]{2}", sub) else sub
+            sub = re.sub(r"@(\w+)", r"_{\1}", sub)
             indexes = f"_{{{self._renamed(sub)}}}" if sub else ""
             return self.names.of[fields[0]] + indexes
 
@@ -145,7 +161,7 @@ class Translator:
 
     def summed(self, term: str, overall: bool) -> str:
         """`overall`: over all test cases, or else over the list that the term is in."""
-        (text, *more), fields = self.values(term), self._fields(term)
+        (text, *more), fields = self.values(term), self.fields(term)
         depth = max((len(self.names.uses[field].counts) for field in fields), default=0)
         in_cases = any(repeat.cases for f in fields for repeat in self.names.uses[f].around)
         if more or not (depth or in_cases):
@@ -157,7 +173,7 @@ class Translator:
         """A formula in the language; several, where a name stands for several."""
         return [self._written(formula, picked) for picked in self._picks([formula])]
 
-    def _fields(self, formula: str) -> list[Field]:
+    def fields(self, formula: str) -> list[Field]:
         return [field for fields in self._meanings([formula]).values() for field in fields]
 
     def _meanings(self, operands: list[str]) -> dict[str, list[Field]]:
@@ -213,9 +229,11 @@ class Translator:
         if re.search(r"[-+]", re.sub(r"\([^()]*\)", "", term)):
             raise Untranslatable
         if below or above:
+            if whole := re.fullmatch(r"(\d)<=(\w)<=(.+)", below):
+                below, above = f"{whole[2]}={whole[1]}", whole[3]
             index, _, start = below.partition("=")
             limits = Comparisons([[start], [index], [above.strip("()")]], ["<=", "<="])
-            is_grid = any(len(self.names.uses[field].counts) > 1 for field in self._fields(term))
+            is_grid = any(len(self.names.uses[field].counts) > 1 for field in self.fields(term))
             if is_grid or not self.is_whole_range(limits):
                 raise Untranslatable
         return self.summed(term, overall=not below)
@@ -231,7 +249,7 @@ class Translator:
                 if self.names.find("ij"[at]):
                     raise Untranslatable
                 return index if start == "1" else f"({index})"
-        if word in ("min", "max", "floor", "ceil", "abs"):
+        if word in ("min", "max", "floor", "ceil", "abs", "gcd"):
             return word
         return self.names.product(word)
 
@@ -244,13 +262,17 @@ class Translator:
             for pair in product(left, right):
                 subs = {name.partition("_")[2] for name in self._lists(list(pair))}
                 indexes = (re.findall("[ijk]", sub) or re.findall(r"\w", sub) for sub in subs)
+                meant = self._lists(list(pair)).values()
+                if all(len(fields) == 1 and fields[0].sub for fields in meant):
+                    indexes = (re.findall("[ijk]", sub) for sub in subs)  # the columns h_1, h_2
                 if len({index[0] for index in indexes if index}) > 1:
                     raise Untranslatable
                 fields = [tuple(f) for f in self._lists(list(pair)).values()]
                 if len(set(fields)) < len(fields):
                     raise Untranslatable
         operands = [operand for tier in tiers for operand in tier]
-        if not self._meanings(operands) and not re.search(r"[A-Za-z]{2}|\.\.\.", "".join(operands)):
+        is_named = self._meanings(operands) or self.names.defined.keys() & operands
+        if not is_named and not re.search(r"[A-Za-z]{2}|\.\.\.", "".join(operands)):
             raise Untranslatable
         lines = []
         for picked in self._picks(operands):
@@ -289,7 +311,7 @@ class Translator:
         return count.isdecimal() and any(high in field.sub for field in self.names.uses)
 
     def _is_input_name(self, letter: str) -> bool:
-        return any(field.base == letter for field in self.names.uses)
+        return letter in self.names.defined or any(f.base == letter for f in self.names.uses)
 
     def _membership(self, subject: str, members: str) -> list[str]:
         if interval := re.fullmatch(r"\[([^,;]+)[,;]([^,;]+)\]", members):

@@ -8,6 +8,7 @@ from judge.statements import tex, unread
 from judge.statements.evidence import SampleEvidence
 from judge.statements.input_format import Field
 from judge.statements.phrases.sentence import ScannedSentence
+from judge.statements.promises import Promises
 from judge.statements.vocabulary import AT_MOST, FORMULA, PROMISE, shown
 
 _UPPER_BOUND = re.compile(
@@ -22,7 +23,7 @@ _RELATES = re.compile(
     r"(?i)\b(?:exist\w*|exactly|at least|first|last|same|equal\w*|once|twice|such|there|order\w*"
     r"|correct|valid|starts?|ends?|format|divisible|even|odd|every|any|possible|leading|each other"
     r"|sum|total|never|adjacent|consecutive|after|before|no(?! more| less)|not(?! exc| more| less)"
-    r"|doesn't(?! exc)|always|obtained|subsequence|point|second|symbols|separated|some)\b"
+    r"|doesn't(?! exc)|always|obtained|subsequence|point|second|symbols|separated|some|none)\b"
 )
 _MEASURES = re.compile(
     r"(?i)exceed|(?:more|less) than|at most|between|from \S+ to|length|size|letter|character|digit"
@@ -33,12 +34,13 @@ _SMALL = 1000
 
 
 def condition(
-    sentence: ScannedSentence, evidence: SampleEvidence, meant: list[str], assumed: set[Field]
+    sentence: ScannedSentence, promises: Promises, meant: list[str], assumed: set[Field]
 ) -> Condition:
     """`meant` are its `properties`. The `assumed` fields stay within the samples."""
-    mentioned = _mentioned(sentence)
+    mentioned, evidence = _mentioned(sentence), promises.evidence
     lines = (
-        _small_enough(sentence, evidence, mentioned)
+        promises.keeping(sentence)
+        or _small_enough(sentence, evidence, mentioned)
         or meant
         or _like_samples(sentence, evidence, assumed, mentioned)
     )
@@ -154,7 +156,8 @@ def _like_samples(
     others = [word for word in sentence.unknown if word.isalpha() and not _MEASURES.search(word)]
     if not _MEASURES.search(sentence.text) or (len(others) > 5 and not sentence.brings_names):
         return []
-    if re.search(tex.RELATION, rest):
+    is_refuted = any(fact.line not in evidence.lines for fact in sentence.facts if fact.line)
+    if re.search(tex.RELATION, sentence.text if is_refuted else rest):
         return []
     if _OF_TEXT.search(sentence.text) and not fields <= evidence.names.strings:
         return []  # what looks like a number may be a string of digits, which no range describes

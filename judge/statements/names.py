@@ -9,7 +9,7 @@ from judge.statements.input_format import Field, FieldLine, Forms, InputFormat, 
 
 _FUNCTIONS = ("min", "max", "abs", "floor", "ceil")
 _RESERVED = {*_FUNCTIONS, "len", "sum", "total", "form", "or", "and", "in", "mod", "real"}
-_RESERVED |= {"count", "gcd", "if", "then", "for", "prime", "end"}
+_RESERVED |= {"count", "gcd", "if", "then", "for", "prime", "fixed", "end"}
 _MOST_TEXT = 12_000
 _TOKEN = re.compile(rf"{tex.NAME}|\d+(?:\.\d+)?(?:e\d+)?|\S")
 
@@ -25,6 +25,7 @@ class Names:
         self.uses = {use.field: use for use in uses(format)}
         self._allowance = _MOST_TEXT
         self.of: dict[Field, str] = {}
+        self.defined: dict[str, str] = {}  # the formula for a name that is not in the input
         self.strings = {field for field in self.uses if field.text}
         cases = {
             repeat.times for use in self.uses.values() for repeat in use.around if repeat.cases
@@ -85,7 +86,9 @@ class Names:
         return joined(words)
 
     def product(self, word: str) -> str:
-        """HW as H*W."""
+        """HW as H*W; or what a defined name stands for."""
+        if word in self.defined:
+            return self.defined[word]
         factors = [[f for f in self.uses if f.base == letter and not f.sub] for letter in word]
         if len(word) > 3 or not all(factors):
             raise Untranslatable

@@ -19,7 +19,10 @@ from judge.statements.input_format import (
 from judge.statements.names import without_index
 from judge.statements.vocabulary import ADJECTIVES, CASES, FORMULA, LETTERS, NUMBERS, VALUE
 
-_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|next|last|following|final|only|single"
+_ORDINAL = (
+    "first|second|third|fourth|fifth|sixth|seventh|next|last|following|final|only|single"
+    "|subsequent|separate"
+)
 _VERB = r"(?:contains?|consists? of|has|is (?:given|described|represented)|starts|begins|gives)"
 _MARKER = re.compile(
     rf"(?:(?P<times>{FORMULA}|(?<=next )\w+|(?<=following )\w+|(?<=each of the )\w+|(?<=first )\w+"
@@ -28,14 +31,16 @@ _MARKER = re.compile(
     rf" (?:(?:following|next|subsequent|more|other) )?(?:lines\b|rows\b|line(?=,| follow)))"
     rf"|\b(?:{_ORDINAL}|one|\d(?:st|nd|rd|th))(?: and (?:the )?(?:only|last))?(?: input)?"
     rf" (?:line\b|(?:one|of them|string)(?= {_VERB}))"
-    rf"|\b(?:(?<!lines of the )input|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second"
+    rf"|\b(?:(?<!lines of the )input(?: data)?|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second"
     rf"|the third) (?={_VERB})",
     re.IGNORECASE,
 )
 _CASE_COUNT = re.compile(rf"(?i)(?:number|amount|count) (?:of )?(?:the |input )?{CASES}|\$ {CASES}")
 _PIECE = re.compile(
-    rf"(?P<count>{VALUE})(?: \([^()]*\))? {ADJECTIVES}(?:(?P<letters>{LETTERS})"
+    rf"(?P<count>{VALUE})(?: \([^()]*\)|\))? {ADJECTIVES}(?:(?P<letters>{LETTERS})"
     r"|(?P<noun>(?:integers?|numbers?|elements|values|strings|words)\b))"
+    rf"|\b(?:of|with) length \$(?P<length>[A-Za-z])\$"
+    rf"|permutation of (?:the )?(?:integers |numbers )?from \$?1\$? to \$(?P<items>\w)\$"
     r"|(?P<string>\b(?:string|word|(?:bracket|parenthes[ei]s) sequence)\b)"
     r"|\$(?P<formula>[^$]+)\$(?P<ordinal> ?-?(?:th|st|nd)\b)?"
     r"|(?P<gloss>[—–]| - |, (?:where|which|denoting|representing|meaning)\b)",
@@ -169,7 +174,7 @@ def _lines(passage: _Passage, known: list[Field], repeated: bool) -> list[InputF
         spelled = [f.spelled for f in way]
         spaced = [f._replace(size=f.length, length="", text=False) if f.length else f for f in way]
         options += [(FieldLine(tuple(items)),) for items in (way, spelled, spaced)]
-        if len(way) > 1 and all(f.text or f.size for f in way):
+        if len(way) > 1 and (all(f.text or f.size for f in way) or "per line" in passage.text):
             options.append(tuple(FieldLine((f,)) for f in way))
     return list(dict.fromkeys(options))
 
@@ -186,11 +191,17 @@ class _Fields:
         self.stated = 0  # as in "three integers"
         self._shape: Field | None = None  # what the next name is said to be
         self._closed = False
+        self._indexed: set[str] = set()
 
     def read(self, at: int, text: str) -> None:
         for piece in _PIECE.finditer(text):
             if piece["count"]:
                 self._counted(piece)
+            elif piece["length"]:
+                self._measured(piece["length"], at)
+            elif piece["items"]:
+                is_unnamed = not (self.fields or self._shape or self._closed)
+                self._shape = Field("", size=piece["items"]) if is_unnamed else self._shape
             elif piece["string"] and not self._closed:
                 self._shape = self._shape or Field("", text=True)
             elif piece["gloss"]:
@@ -199,11 +210,26 @@ class _Fields:
                 self._formula(piece["formula"], at)
         self._closed |= bool(self.fields) and text.endswith(".")
 
+    def _measured(self, name: str, at: int) -> None:
+        """A string's length that the input does not give is a name for that length."""
+        if any(f.base == name for f in (*self.known, *self.fields)):
+            return
+        if self.fields and self.fields[-1].text:
+            self.fields[-1] = self.fields[-1]._replace(length=name)
+        elif self._shape and self._shape.text:
+            self._shape = self._shape._replace(length=name)
+        else:
+            self._formula(name, at)
+
     def finish(self, at: int) -> None:
         """Names what was described but not named."""
         taken = {f.base for f in (*self.known, *self.fields)}
+        taken |= {f.length for f in (*self.known, *self.fields, self._shape) if f}
         spare = [base for base in self.bounded if base not in taken and base not in "ij"]
         shape = self._shape
+        if len(self.fields) == 1 and self.stated > 1 and self.fields[0].base in self._indexed:
+            self.fields = [self.fields[0]._replace(size=self.fields[0].size or str(self.stated))]
+            self.stated = 1  # "six integers l_i"
         if shape and (shape.size or not self.fields):
             names = [*spare, *(n for n in ("sw" if shape.text else "abcdxyz") if n not in taken)]
             self.unnamed = [shape._replace(base=name, sentence=at) for name in names[:1]]
@@ -219,6 +245,7 @@ class _Fields:
 
     def _counted(self, piece: re.Match[str]) -> None:
         count = _amount(re.sub(r"(?<=\d)[, ](?=\d{3})", "", piece["count"]))
+        count = re.sub(r"^[A-Za-z]=", "", count)
         if self._closed or re.search(tex.RELATION, count):
             return
         if (
@@ -260,7 +287,10 @@ class _Fields:
 
     def _name(self, item: Field) -> None:
         shape, is_indexed = self._shape, bool(re.fullmatch(r"[ijk](?:,?[ijk])?|i[-+]1", item.sub))
+        if is_indexed and item.sub == "k" and self.stated and not (self.repeated or shape):
+            is_indexed = False  # in "two integers a_1 and a_k"
         if is_indexed:
+            self._indexed.add(item.base)
             item = item._replace(sub="")
         elif self.repeated and not item.size:
             item = item._replace(sub=without_index(item.sub))  # r_{i,1} and r_{i,2} are columns

@@ -206,7 +206,8 @@ def _guesses(document: Statement, found: _Described) -> list[Condition]:
     if found.candidate.source == "one sample":
         guesses.append(Condition(_COPIED))
     elif found.candidate.source == "samples":
-        if any(_may_be_chance(trial, name) for name in trial.counts()):
+        doubted = (name for name in trial.counts() if not _is_said_to_count(document, trial, name))
+        if any(_may_be_chance(trial, name) for name in doubted):
             guesses.append(Condition(_INFERRED, tuple(trial.counts())))
         guesses += _misplaced_names(document, found)
     for power, flat in document.doubtful_powers.items():
@@ -215,6 +216,21 @@ def _guesses(document: Statement, found: _Described) -> list[Condition]:
             text = f"{flat} is read as {power}, a power that lost its height in copying"
             guesses.append(Condition(text, keeps="\n".join(smaller)))
     return guesses
+
+
+def _is_said_to_count(document: Statement, trial: SampleTrial, name: str) -> bool:
+    """Whether the statement too has this name count what it counts in the format."""
+    text = re.sub(r"[ ()]", "", " ".join(document.sections["input"].sentences))
+    for use in trial.names.uses.values():
+        counted = [(use.field.size, "integers|numbers|characters")]
+        counted += [(r.times, "tests?(?:cases)?|lines" if r.cases else "lines") for r in use.around]
+        for count, noun in counted:
+            said = rf"\${re.escape(count)}\$[a-z-]{{0,24}}?(?:{noun})"
+            if "test" in noun:
+                said += rf"|\${count}\$\$[^$]*\$\W*(?:the)?numberoftest|numberoftestcases\${count}\$"
+            if name in re.findall(r"[A-Za-z]\w*", count) and not re.search(said, text):
+                return False
+    return name in {field.base for field in trial.names.uses}
 
 
 def _may_be_chance(trial: SampleTrial, count: str) -> bool:

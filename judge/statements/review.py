@@ -8,10 +8,29 @@ from judge.statements import keeps, unread
 from judge.statements.assumptions import Assumptions
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
+from judge.statements.promises import Promises
 from judge.statements.vocabulary import PROMISE, shown
 
-RESTATED = re.compile(r"[,;]? \(?(?:i\. ?e\.|that is|in other words|formally)[,:]? (?=.*\$)")
+_RESTATED = re.compile(
+    r"(?:(?:[,;] | \()that is,?|[,;]? \(?(?:i\. ?e\.|that is,|in other words|(?:more )?formally)[,:]?"
+    r"|(?P<follows>(?:[,;] | \()(?:(?:this|it|which) (?:also )?means|e\. ?g\.|so(?! that)|thus"
+    r"|therefore)|(?<=\$) so(?! that)),?) "
+)
 _ABOUT_CLOCK = re.compile(r"(?i)hh\W{1,3}mm|two digits|leading zero")
+
+
+def restatements(text: str) -> list[str]:
+    """The ways in which a sentence says one thing. What follows from it is not among them."""
+    if not (found := _RESTATED.search(text)):
+        return []
+    first, second = text[: found.start()], text[found.end() :].rstrip(".")
+    if "(" in found[0]:
+        second, _, after = second.rpartition(")")
+        if after.strip(" ,;"):
+            return []
+    if PROMISE.search(second) or re.search(r"[,;] (?:but|also|and (?!for))", second):
+        return []
+    return [first] if found["follows"] or " and " in first else [first, second]
 
 
 class Review:
@@ -21,20 +40,26 @@ class Review:
         kinds: Collection[str],
         of_graph: Collection[tuple[ScannedSentence | None, str]],
         is_english: bool,
+        told: Sequence[str],
     ) -> None:
         """The constraints keep these `kinds` of promise, and these facts `of_graph`."""
         self.assumptions, self.evidence = assumptions, assumptions.evidence
         self.lines, self.names = assumptions.lines, assumptions.names
+        self.promises = Promises(self.evidence, told)
         self.kinds, self.of_graph, self.is_english = kinds, of_graph, is_english
 
     def of_sentences(
         self, sentences: Sequence[ScannedSentence], in_format: bool
     ) -> Iterator[Condition]:
+        is_item = False  # of a list of promises
         for sentence in sentences:
-            if not self._is_understood(sentence, in_format):
+            is_item &= not sentence.text[:1].isupper()
+            is_understood = self._is_understood(sentence, in_format and not is_item)
+            is_item |= sentence.text.endswith(":") and bool(PROMISE.search(sentence.text))
+            if not is_understood:
                 meant = keeps.properties(sentence, self.evidence)
                 if not self._adopt(meant, sentence.text):
-                    yield keeps.condition(sentence, self.evidence, meant, self.assumptions.fields)
+                    yield keeps.condition(sentence, self.promises, meant, self.assumptions.fields)
 
     def of_legend(self, legend: Sequence[str], is_repeated: bool) -> Iterator[Condition]:
         """`is_repeated`: its promises are among the constraints, but for what is "given"."""
@@ -61,7 +86,7 @@ class Review:
         text = sentence.text
         if any(field.joint == ":" for field in self.names.uses) and _ABOUT_CLOCK.search(text):
             return not PROMISE.search(text) and not re.search(r"\b12\b", text)
-        if unread.is_harmless(text) and not (sentence.brings_names and sentence.facts):
+        if unread.is_harmless(text, not in_format) and not (sentence.brings_names and sentence.facts):
             return True
         if self._is_restated(sentence):
             return True
@@ -74,11 +99,8 @@ class Review:
 
     def _is_restated(self, sentence: ScannedSentence) -> bool:
         """Whether it says one thing twice, and one of the two ways is kept."""
-        halves = RESTATED.split(sentence.text, maxsplit=1)
-        if len(halves) == 1 or sentence.brings_names or " and " in halves[0]:
-            return False
-        for text in halves:
-            half = read_sentence(text.rstrip(".)"), self.names, None, sentence.about)
+        for text in () if sentence.brings_names else restatements(sentence.text):
+            half = read_sentence(text, self.names, None, sentence.about)
             kept = (f.line in self.lines if f.line else f.kind in self.kinds for f in half.facts)
             if half.facts and not half.unknown and not half.failed and all(kept):
                 return True
@@ -93,6 +115,8 @@ class Review:
                 rf"0 <= (?:\w+, )*{positive[1]}\b"
             )  # the formula counts for more
             return any(from_zero.match(other.line) for other in sentence.facts)
+        if fact.kind == "distinct" and fact.line.replace("distinct", "increasing") in self.lines:
+            return True
         if fact.kind == "alphabet":
             explains = re.fullmatch(r"\w+ in \[(?:\\?.){1,2}\]", fact.line)
         elif fact.kind in ("permutation", "order"):

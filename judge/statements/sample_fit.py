@@ -142,5 +142,5 @@ class SampleTrial:
 
 
 def _declared(lines: Sequence[str]) -> set[str]:
-    found = (re.match(r"(\w+) in [\[{]|real\((\w+)", line) for line in lines)
+    found = (re.match(r"(\w+) in [\[{]|(?:real|fixed)\((\w+)", line) for line in lines)
     return {match[1] or match[2] for match in found if match}

@@ -14,10 +14,18 @@ _CALL = re.compile(r"(?:min|max)\$ ?\(\$[^$]+\$, ?\$[^$]+\$\)")
 _QUOTED_NAMES = re.compile(r"(?<!\$)`((?:[A-Za-z]_\{\w{1,3}\} ?){2,9})`(?!\$)")
 _ASIDES = re.compile(rf"(\([^()]*(?:{tex.RELATION})[^()]*\)), ?(?=[A-Za-z])")
 _UPPER_BOUND = re.compile(rf"{tex.NAME} ?<")
+_RESPELLINGS = (
+    (r"(?<=\w)\$ ?(!?=) ?(?=`)", r"\1$ "),  # $a$=`H`
+    (r"\{\$([^$`]+)\$\}", r"$(\1)$"),  # {$1, ..., n$}
+    (r"\{\$((?:`[^`]+`,? ?)+)\$\}", r"{\1}"),  # $s ∈ {$`0`, `1`$}$
+    (r"\bgu?[art]{2,5}[ae]nte+d\b", "guaranteed"),
+    (r" \(\$=[\d^*() ]+\$\)", ""),  # 1000 (= 10^3)
+    (r"(?i)\((?=[^()]*\d\d:\d\d)[^()$]*(?:added|JST)[^()$]*\)", ""),
+)
 
 
 def sentences_of(line: str) -> list[str]:
-    pieces = re.split(r"(\$[^$]*\$|`[^`]*`)", line)
+    pieces = re.split(r"(\$[^$]*\$|`[^`]*`)", line.replace("\N{ZERO WIDTH SPACE}", ""))
     line = "".join(f"${tex.plain(p[1:-1])}$" if p[:1] == p[-1:] == "$" else p for p in pieces)
     found, start, depth = [], 0, 0
     for piece in _SENTENCE_PIECE.finditer(line):
@@ -25,7 +33,8 @@ def sentences_of(line: str) -> list[str]:
         if piece[0] in (". ", "! ", "? ", "。") and not depth:
             found.append(line[start : piece.end()])
             start = piece.end()
-    return [_mended(s.strip()) for s in (*found, line[start:]) if s.strip(" .")]
+    mended = (_mended(s.strip()) for s in (*found, line[start:]) if s.strip(" ."))
+    return list(filter(None, mended))
 
 
 def _mended(sentence: str) -> str:
@@ -40,7 +49,10 @@ def _mended(sentence: str) -> str:
             out[-2:] = [whole, after]
         else:
             out += [formula, after]
-    return "".join(_with_aside(piece) if at % 2 else piece for at, piece in enumerate(out))
+    sentence = "".join(_with_aside(piece) if at % 2 else piece for at, piece in enumerate(out))
+    for pattern, replacement in _RESPELLINGS:
+        sentence = re.sub(pattern, replacement, sentence)
+    return sentence.strip()
 
 
 def _as_run(terms: re.Match[str]) -> str:

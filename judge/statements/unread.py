@@ -52,29 +52,36 @@ CLAIM = re.compile(
     r"(?i)\b(?:no|not|never|none|neither|nor|\w+n't|cannot|except|unless|without|must|at least"
     r"|at most|exactly|once|twice|exceed\w*|than|exist\w*|always|already|same|adds? up|sums?|being"
     r"|first(?= \$\w\$ (?!lines))|divisible|coprime|powers? of"
-    r"|multiples? of|divisors?|correct|valid|consistent|leading|differs?|repeat\w*|encoded)\b"
+    r"|multiples? of|divisors?|correct|valid|consistent|leading|differs?|repeat\w*|encoded"
+    r"|uniquely|(?:starts?|begins?|ends?) with(?! an? | the | one | two | \$| integer| number))\b"
 )
 # Words that make one when they are said of the values themselves, and not of what they stand for.
 _ATTRIBUTE = re.compile(
-    r"(?i)\b(?:even|odd|positive|negative|non-\w+|real|decimal|binary|less|greater|smaller|larger"
+    r"(?i)\b(?:even|odd|positive|negative|non-\w+|decimal|binary|less|greater|smaller|larger"
     r"|balanced|regular|image|lost formula|generated|should|previous\w*|pairwise|formats?"
     r"(?= \W))\b|\$-?\d|\b\d"
 )
 _GLOSS = re.compile(
     r"[—–]| - |\b(?:where|denot\w+|represent\w*|mean(?:s|ing)|indicat\w+|describ\w+|specif\w+"
-    r"|defin\w+|correspond\w*|here|(?:which|that) (?:is|are) the)\b|(?<=[$)]),? (?=the |if )"
+    r"|defin\w+|correspond\w*|here|(?:which|that) (?:is|are) the|shows?|showing|stand(?:s|ing) for)"
+    r"\b|(?<=[$)])[,:]? (?=the |if )|(?<=\$) (?:is|equals)(?: equal to)? (?=the number of)"
 )
 _EXPLAINS = re.compile(
     r"(?i)\b(?:describ|descript|denot|represent|mean|indicat|correspond|format|follow|specif"
     rf"|stands? for|numbered|numerated|indexed|separat|{CASES})"
+    r"|\bdefines|\bshows|\$[ij]\$ ?-?th\b.*(?:_\{|\bis the (?!m..im|larg|small|great|least|same|only))"
+    r"|_\{.*\$[ij]\$ ?-?th\b"
     rf"|\b(?:lines?|of them|query|input) (?:contains?|consists?)|^(?:if|otherwise)\b"
     rf"|^(?:here,? |the \w+ )?{FORMULA}(?: \([^()]*\))? ?"
     r"(?:[—–:]|(?:is|are|equals) (?:equal to )?the "
     rf"(?!m..im|larg|small|great|least|same|only))|^the \S+ ?-?th\b[^$]*(?:{FORMULA}[^$]*)*\bif\b"
 )
-_EMPTY = re.compile(r"(?i)integer|constraint|format|numbered|indexed|guaranteed\W*$|not |leading")
+_EMPTY = re.compile(r"(?i)integer|length|constraint|format|numbered|indexed|guaranteed\W*$|not |leading")
 _LITERAL = re.compile(r"""['"«]?`['"]?([!-~])['"]?`['"»]?|['"«]([!-~])['"»]""")
 _FORM = re.compile(r"""\W{0,3}(?:\d|[-+?]|`\w+`)[$`" ]+(?:[—–:(]|\$?[a-z]\b)""")
+_VALUE_MEANS = (
+    r"(?i)(?:\w+ )?\W{0,2}-?\d\W{0,3} (?:means|represents|denotes|shows|corresponds|indicates)"
+)
 _QUANTITY = re.compile(
     r"(?i)exactly|at least|at most|exist|always|must|never|once|no two|only when"
 )
@@ -84,33 +91,38 @@ _PREDICATE = re.compile(
     r"(?:\S+ ){0,3}\S+$|^(?:all|each|every|any)\b.*\b(?:ha(?:s|ve)|lies?|belongs?|contains?)\b"
 )
 _PLACED = re.compile(
-    r"(?i)\b(?:(?:first|last)(?! line)|starts|ends|one|single|diagonal|border\w*)\b"
+    r"(?i)\b(?:(?:first|last)(?! line)|starts?|ends?|one|single|diagonal|border\w*)\b"
 )
 
 _ADVICE = (
-    r"%lld|%I64d|(?:32|64)\$?-bit|fast(?:er)? (?:input|i/?o)|\bhacks?\b|(?:easy|hard) version"
+    r"%lld|%I64d|(?:32|64)\$?-bit|fast(?:er)? (?:input|i/?o)|\bhacks?\b|is the \w+ version"
     r"|^(?:the )?input is given .{0,40}format|^(?:please )?(?:see|refer to) "
     r"|^[\w ,]{0,60}\bseparated (?:by|with) (?:\w+ ){0,2}spaces?\W*$|\bpay attention"
     r"|^(?:you (?:can|may) )?(?:consider|assume)[\w ]{0,60}\b(?:numbered|indexed)\b"
     r"|^[\w ]{0,30}\b(?:are|is) (?:numbered|numerated|indexed)\b"
     r"|\bno (?:additional |extra |other )?(?:constraints?|limits?|bounds?|restrictions?) on"
     r"|^all (?:\w+ ){1,5}are integers, except"
-    r"|\bis not (?:bounded|limited)\b|\bacceptable that"
+    r"|\bis not (?:bounded|limited)\b|\bacceptable that|\bisn't necessar"
+    r"|^(?!.*\b(?:not?|only|at most)\b)[^,;]* (?:are|is) allowed(?! to)[^,;]*$|^pretests?\b"
+    r"|\bsubproblems?\W*$|^subscores?\W*$|points (?:for the correct|will be awarded)"
+    r"|for getting \d+ points|^to get \d+ points|\bcin\b|(?:time|memory) limit"
+    r"|not separated (?:by|with)|shown (?:on|in) the (?:picture|figure)"
 )
 _THEOREM = re.compile(
     r"(?i)\bbe (?:easily )?(?:prove[dn]|shown)|\bcan (?:easily )?(?:prove|show)\b"
     r"|\bunder (?:\w+ ){0,2}(?:constraints|limit)|\bconstraints guarantee"
     r"|\bif\b.{0,50}\b(?:solution|answer)\b.{0,20}\b(?:there (?:also )?(?:is|exists)|can always)"
     r"|\btest ?cases (?:\w+ ){0,3}are (?:pairwise )?(?:different|distinct)\W*$"
-    r"|not divisible by \$998244353"
+    r"|not divisible by \$998244353|\bfor any possible input|^in the \w+ (?:sample|example)\b"
+    r"|\b(?:within|given|under) (?:the )?(?:given )?(?:constraints|restrictions)\b(?!,? and)"
 )
 _PERMISSION = (
     r"^(?!.*\b(?:but|only|however|no|not|at most|at least|exactly|assume|either|each|every|all)\b)"
-    r"[^(—]*\b(?:may|can|might|could|possible that)\b"
+    r"(?!.*first \$)[^(—]*\b(?:may|can(?!'t)|might|could|possible that)\b"
     r"(?! be (?!equal|repeat|duplic|plac|locat|connect|replac|us)\w+ed\b| always| reach| get"
     r"| travel"
     r"| go | move| contain (?:the )?(?:\w+ ){0,3}(?:letters|characters|digits))"
-    r"|^[^,;]*\b(?:not necessar|not guaranteed|not required|(?:not|n't) have to)[^;]*$"
+    r"|^[^,;(]*\b(?:not necessar|not guaranteed|not required|(?:not|n't) have to)[^;]*$"
 )
 _HARMLESS = re.compile(f"(?i){_ADVICE}|{_PERMISSION}")
 
@@ -146,7 +158,10 @@ _ASSUMED = re.compile(
 _MOST_PER_PROPERTY = 2
 
 
-def is_harmless(text: str) -> bool:
+def is_harmless(text: str, is_constraint: bool = False) -> bool:
+    """Among constraints, "the moves can sort it" promises where "it can be empty" permits."""
+    if is_constraint and re.search(r"\bcan (?!be\b|contain|have|easily|prove|show)", text):
+        return False
     return bool(_THEOREM.search(text) or (_HARMLESS.search(text) and not PROMISE.search(text)))
 
 
@@ -189,9 +204,10 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
     is_form = in_format and bool(_FORM.match(text))
     explains = in_format and (sentence.brings_names or opens_line(text) or _EXPLAINS.search(text))
     if not sentence.unknown:
-        return bool(sentence.facts or explains or _EMPTY.search(text) or text.startswith("($"))
+        return bool(sentence.facts or sentence.defines or explains or _EMPTY.search(text) or text.startswith("($"))
     head, meaning, more = _parts(sentence)
     quoted = {"".join(found) for found in _LITERAL.findall(text)}
+    quoted -= {field.base for field in sentence.names.uses}
     if PROMISE.search(text) or not in_format:
         # The words that are left may only say what its facts are about.
         is_short = len(sentence.unknown) < 5 and not re.search(r"\b(?:and|or|if)\b.*\w", rest)
@@ -201,15 +217,18 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
         return not _QUANTITY.search(rest if not is_form else head + more)
     if quoted and quoted <= set(letters) and not _PLACED.search(rest):  # "`.` if it has no wall"
         return not _QUANTITY.search(rest)
-    if _LITERAL.search(rest) and quoted - set(letters) and not re.search("separat|quotes", rest):
+    spelled = head if sentence.brings_names and not sentence.names.strings & {*sentence.about} else rest
+    if _LITERAL.search(spelled) and quoted - set(letters) and not re.search("separat", rest):
         return False
+    if not sentence.brings_names and re.match(_VALUE_MEANS, text):
+        return not _QUANTITY.search(rest)
     if not explains:
         is_named = not sentence.facts and re.search(FORMULA, text)
         return not (is_named or _claims(rest) or _PREDICATE.search(rest) or properties(rest, ()))
     return not (
         CLAIM.search(more)
         or _claims(head)
-        or re.search(r"(?i)no two|being|\[image|\[lost", meaning)
+        or re.search(r"(?i)no two|being(?! \w+ed\b(?! \w+ \W))|\[image|\[lost", meaning)
     )
 
 
@@ -222,7 +241,7 @@ def spoken_of(sentence: ScannedSentence) -> str:
     """The words of an explanation that may name a property. A size has none of its subject's."""
     head, meaning, more = _parts(sentence)
     is_measure = re.match(
-        r"(?i)\W*(?:\w+ ){0,4}(?:number|amount|length|size|cost|weight)s? ", meaning
+        r"(?i)\W*(?:\w+ ){0,4}(?:number|amount|length|size|cost|weight|height)s? ", meaning
     )
     has_list = any(map(sentence.names.is_list, sentence.about))
     return f"{head} {meaning if has_list and not is_measure else ''} {more}"
@@ -233,7 +252,7 @@ def _parts(sentence: ScannedSentence) -> tuple[str, str, str]:
     rest = sentence.rest
     if not (gloss := _GLOSS.search(sentence.text)):
         return rest, "", ""
-    more = re.compile(r"[,;(] ?(?:and |but )?(?:no|none|all|each|which|they|it|the last|given)\b")
+    more = re.compile(r"[,;(] ?(?:and |but )?(?:no|none|all|each|which|they|it|so|the last|given)\b")
     clause = more.search(sentence.text, gloss.end())
     end = clause.start() if clause else len(rest)
     return rest[: gloss.start()], rest[gloss.end() : end], rest[end:]

@@ -2,7 +2,8 @@
 
 import re
 
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS: tuple[str, ...] = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS += ("eleven", "twelve")
 NUMBERS = {word: str(value) for value, word in enumerate(_NUMBERS)}
 FORMULA = r"\$[^$]+\$"
 VALUE = rf"(?:{FORMULA}|\d{{1,30}}(?:[, ]\d{{3}}){{0,9}}+(?![\w^]|\.\d)|(?:{'|'.join(NUMBERS)})\b)"
@@ -10,20 +11,22 @@ GROUP = rf"{FORMULA}(?:(?:,? and|,) {FORMULA}){{0,9}}+"
 ADJECTIVES = (
     r"(?:(?:space[- ]separated|non-? ?negative|positive|pairwise|distinct|different|unique|integer"
     r"|lower-? ?case|upper-? ?case|small|capital|latin|english|binary|decimal|non-?empty|more|real"
-    r"|natural|strictly|increasing|and|or),? ){0,6}"
+    r"|natural|strictly|increasing|non-?zero|even|odd|prime|and|or),? ){0,6}"
 )
 LETTERS = r"(?:characters?|letters?|symbols?|digits?|chars)\b"
 CASES = r"(?:test ?-?cases?|tests?|cases?|data ?sets?|sets? of (?:input|test)(?: data)?)\b"
 AT_MOST = (
     r"(?:(?:(?:does|do|will|should|must|can|did) ?n[o']t|won't|not|never) exceed(?:s|ing)?"
     r"|(?:is |are |will be )?(?:at most|not? (?:more|greater|longer|larger|bigger) than"
-    r"|(?:less|smaller) than or equal to|up to|bounded by))"
+    r"|(?:less|smaller)(?: than)? or equal(?: to| than)?|equal(?: to)? or less than|up to|bounded by))"
 )
+_OR_MORE = r"(?:greater|more)(?: than)? or equal(?: to| than)?"
 RANGE = (
     r"(?:(?:between |from |in the range (?:from )?|(?<=length ))"
     rf"(?P<low>{VALUE}) (?:and|to|through) (?P<high>{VALUE})"
-    rf"|(?:at least|not? (?:less|fewer|smaller) than|greater than or equal to) (?P<least>{VALUE})"
-    rf"(?:,? (?:and|but) {AT_MOST} (?P<also>{VALUE}))?|{AT_MOST} (?P<most>{VALUE}))"
+    rf"|(?:at least|not? (?:less|fewer|smaller) than|{_OR_MORE}) (?P<least>{VALUE})"
+    rf"(?:,? (?:and|but) {AT_MOST} (?P<also>{VALUE}))?|{AT_MOST} (?P<most>{VALUE})"
+    rf"|(?:strictly )?(?:less|smaller) than (?P<below>{VALUE}))"
 )
 AMOUNT = rf"(?:{RANGE}|(?:exactly |equal to )?(?P<exact>{VALUE}))"
 
@@ -41,7 +44,8 @@ FILLERS = frozenset(
         graph edges roads vertices undirected have has data line lines test case furthermore
         moreover always provided pair pairs triples points squares cells notice please i.e
         entirely itself english latin written whose word's string's word words true namely met
-        one-based file particular formally""",
+        one-based file particular formally satisfied lie lies guarantees numerical coordinates
+        besides below above real""",
     )
 )
 # With one of these, a formula or phrase may not hold for every value.
@@ -51,7 +55,8 @@ CONDITIONS = re.compile(
     re.IGNORECASE,
 )
 PROMISE = re.compile(
-    r"(?<!not )\bgu?ar[ae]nte+d\b|\b(?:we|input|data|tests?|jury|will) guarantees?\b"
+    r"(?<!not )\bguaranteed\b|\b(?:we|input|data|tests?|jury|will) guarantees?\b"
+    r"|\bguarantees,? that"
     r"|\b(?:may|can|should|safe to) (?:\w+ ){0,2}assume|\b(?:ensure[sd]|assured)\b"
     r"|\b(?:tests?|inputs?|data|cases) (?:is|are|will be) (?:\w+ ){0,2}(?:such|so) (?:that|a way)"
     r"|\bin (?:all|every|each|the) (?:of the )?(?:given )?(?:tests|inputs)\b"

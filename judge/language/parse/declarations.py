@@ -16,7 +16,7 @@ _MEMBERSHIP = re.compile(
     r"(.+?)(?:\sin\b|∈|\\in\b)[\s$]*(\[.*\]|\\?\{.*\})"
     r"((?:[\s$~,]|\\[ ,;]|\\quad)*(?:\(.*\))?)[\s$.]*"
 )
-_REAL = re.compile(r"real *\((.*), *([0-9]+) *\)")
+_REAL = re.compile(r"(?:real|fixed) *\((.*), *([0-9]+) *\)")
 _PADDED = re.compile(r"padded *\((.*), *([1-9][0-9]?) *\)")
 _MOST_PLACES = 18
 _TITLES = {"string": "a string", "word": "a word", "form": "a word", "real": "a decimal"}
@@ -30,6 +30,8 @@ def declare(model: Model, place: Place) -> bool:
         for node in _subjects(model, real[1], place)[0]:
             for named in model.names[node.text]:
                 _real(model, named, int(real[2]), place)
+                if named.detail and place.text.startswith("fixed"):
+                    named.detail.digits = named.places
         return True
     if padded := _PADDED.fullmatch(place.text):
         for node in _subjects(model, padded[1], place)[0]:

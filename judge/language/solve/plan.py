@@ -84,7 +84,7 @@ def _stated_ranges(model: Model) -> Box:
     box = [ANY] * len(model.variables)
     for v in model.variables:
         if v.words or v.kind == "places":
-            box[v.id] = (0, len(v.words) - 1 if v.words else v.places)
+            box[v.id] = (0, len(v.words) - 1) if v.words else (v.digits, v.places)
         elif v.kind == "index":
             box[v.id] = (1, ANY[1])
     narrow(model, model.rules, box)

@@ -40,7 +40,10 @@ class Distinct(NamedStructure):
                 gap = call.value(a).minus(call.value(b)).top
                 model.rules.append(RowRule((gap - 1, -gap - 1), call.place))
             return
-        model.structures.append(cls(columns, call.group(columns), call.place))
+        (first, *others), group = columns, None
+        if first.kind == "string" and first.detail and first.level.kind in ("root", "cases"):
+            columns, group = (first.detail, *others), first.level  # a single string's letters
+        model.structures.append(cls(columns, group or call.group(columns), call.place))
         if len(columns) > 1 and any(column.kind == "string" for column in columns):
             raise call.place.unsupported(ONLY_DISTINCT)
 

@@ -74,9 +74,10 @@ def _letters(letters: Variable, words: list[bytes]) -> list[int]:
 
 def _decimal(v: Variable, row: int, word: bytes) -> tuple[int, int]:
     match = _DECIMAL.fullmatch(word) if len(word) <= _LONGEST else None
-    if match and len(decimals := match[2] or b"") <= v.places:
+    least = v.detail.digits if v.detail else 0
+    if match and least <= len(decimals := match[2] or b"") <= v.places:
         value = int(match[1] + decimals.ljust(v.places, b"0"))
         if value or not word.startswith(b"-"):
             return value, len(decimals)
-    wanted = f"a plain decimal with up to {v.places} places"
+    wanted = f"a plain decimal with {'exactly' if least else 'up to'} {v.places} places"
     raise BadToken(row, f"{v.name} = {quote(word)} is not {wanted}")

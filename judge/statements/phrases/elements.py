@@ -10,6 +10,10 @@ _SORTS = {"even": "% 2 == 0", "odd": "% 2 == 1", "positive": "> 0", "negative": 
 _ELEMENT = r"\$(?P<name>\w+_\{(?:i|i, ?j)\})"
 _VALUE = r"\$? ?(?:`(?P<letter>[^`'])`|\$?(?P<number>-?\d+))\$?"
 _END = r"(?= ?\.?$)"
+_START = r"(?:^|(?<=that ))"
+_ORDINALS = ("first", "second", "third", "fourth")
+_QUERY = r"(?:query|operation|event|request)"
+_PLACE = r"\$\w+_\{(?:i, ?i|[\w@]+, ?[\w@]+)\}"
 
 
 def _count(sentence: ScannedSentence, found: re.Match[str], test: str) -> str:
@@ -29,7 +33,9 @@ def _value(found: re.Match[str]) -> str:
 
 def _some_are(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sign = "==" if found["sign"] == "=" else found["sign"]
-    sentence.add([sentence.bounded(_count(sentence, found, f"{sign} {_value(found)}"), found)])
+    count = _count(sentence, found, f"{sign} {_value(found)}")
+    line = sentence.bounded(count, found)
+    sentence.add([f"1 <= {count}" if line == count else line])
 
 
 def _some_of_a_sort(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -41,12 +47,22 @@ def _not_all(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _letter_at(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    sentence.add([f"{sentence.formulas.about_elements(found['place'])} = '{found['letter']}'"])
+    for place in re.findall(r"\$([^$=]+)", found["places"].replace("$ and $", " $")):
+        if "_" in place:
+            sentence.add([f"{sentence.formulas.about_elements(place.strip())} = '{found['letter']}'"])
+
+
+def _has_form(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    said = found["tag"] or found["type"] or found["nth"].lower()
+    tag = str(_ORDINALS.index(said) + 1) if said in _ORDINALS else said
+    if not tag.isdecimal() or not re.search(rf"[:|] {tag}\b.*", sentence.names.input()):
+        raise Untranslatable
+    sentence.add([f"count(form == {tag}) >= 1"])
 
 
 PHRASES: Table = (
     (
-        rf"^there (?:is|are|exists?) (?=at |exactly){AMOUNT} (?:\w+ )?(?:\$\(?i(?:, ?j)?\)?\$ )?"
+        rf"{_START}there (?:is|are|exists?) (?:(?=at |exactly){AMOUNT} |an? )?(?:\w+ )?(?:\$\(?i(?:, ?j)?\)?\$ )?"
         rf"(?:such that|with|for which) {_ELEMENT} ?(?P<sign>!?=|[<>]=?){_VALUE}{_END}",
         _some_are,
     ),
@@ -55,10 +71,21 @@ PHRASES: Table = (
         rf" (?:number|integer|element)s?{_END}",
         _some_of_a_sort,
     ),
-    (rf"^not all (?:of )?\$(?P<name>[^$<>=]+)\$ are {_VALUE}{_END}", _not_all),
     (
-        r"^\$(?P<place>\w+_\{(?:i, ?i|\w+, ?\w+(?<![ijk]))\})(?: ?= ?\$? ?|\$ is )"
-        rf"`(?P<letter>[^`'])`\$?{_END}",
+        rf"{_START}(?=at |exactly){AMOUNT} (?:of )?(?:the )?\$(?P<name>[^$<>=]+)\$ (?:is|are) "
+        rf"(?P<sort>{'|'.join(_SORTS)}){_END}",
+        _some_of_a_sort,
+    ),
+    (
+        rf"at least one (?:type[- ]\$?(?P<type>\d)\$? {_QUERY}|{_QUERY} (?:is )?(?:of|in) (?:the )?"
+        rf"(?:(?:type|format) [$`]?(?P<tag>\d)(?: [a-z])*[$`]?|(?P<nth>{'|'.join(_ORDINALS)}) "
+        r"(?:type|kind|format)))(?= ?\W*$| in the input)",
+        _has_form,
+    ),
+    (rf"{_START}not all (?:of )?\$(?P<name>[^$<>=]+)\$ are {_VALUE}{_END}", _not_all),
+    (
+        rf"^(?P<places>{_PLACE}(?:\$ and {_PLACE})?)(?<!i,j\}})(?: ?= ?\$? ?|\$ is |\$ are )"
+        rf"`(?P<letter>[^`'])`\$?(?={_END}| for (?:every|each|all) \$1 ?<=)",
         _letter_at,
     ),
 )

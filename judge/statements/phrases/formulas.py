@@ -6,7 +6,7 @@ from judge.statements import tex
 from judge.statements.chains import chains
 from judge.statements.names import Untranslatable
 from judge.statements.phrases.sentence import ScannedSentence, Table
-from judge.statements.vocabulary import ADJECTIVES, CASES, FORMULA, VALUE
+from judge.statements.vocabulary import ADJECTIVES, CASES, FORMULA, GROUP, NUMBERS, VALUE
 
 _QUOTED = r"""\$ ?['"]?`[^`]+`['"]?"""
 
@@ -19,9 +19,10 @@ def _no_leading_zeros(sentence: ScannedSentence, found: re.Match[str]) -> None:
     """It goes without saying for numbers. A string of digits is given a first digit above 0."""
     names = sentence.names
     for field in names.strings.intersection(sentence.subjects or sentence.about or names.uses):
-        if names.is_list(field):
-            raise Untranslatable
-        sentence.add([f"{names.of[field]}_1 != '0'"])
+        first = "{i,1}" if names.is_list(field) else "1"
+        sentence.add([f"{names.of[field]}_{first} != '0'"])
+    if "leading" not in found[0] and not names.strings:
+        sentence.add([f"{names.of[field]} != 0" for field in sentence.numbers()])
 
 
 def _whole_range(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -43,8 +44,7 @@ def _formula(sentence: ScannedSentence, found: re.Match[str]) -> None:
         sentence.subjects = [*sentence.subjects, *fields] if listed else fields
         sentence.mention, sentence.mention_end = found[1], found.end()
         return
-    formula = re.sub(r"^i ?(?:!=|<) ?j ?=> ?", "", found[1])
-    formula = re.sub(r"\\equiv ?(\d+) ?\\pmod ?\{?(\w+)\}?$", r"%\2=\1", formula)
+    formula = re.sub(r"^i ?(?:!=|<) ?j ?(?:=>|\\to) ?", "", found[1])
     for chain in chains(formula):
         try:
             sentence.add(sentence.formulas.chain(chain))
@@ -97,6 +97,25 @@ def _case_explained(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.unknown.append("if")
 
 
+def _value_explained(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "a_i = 1 if the lamp is on", which does not say that any is."""
+    is_led = re.search(r"(?:otherwise,?|^if (?:[^$]|\$[^$<>=]*\$)*(?:,|then)) $", sentence.before)
+    if not (found["meaning"] or is_led):
+        raise Untranslatable
+    sentence.formulas.mentioned(found[1])
+
+
+def _defined(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    if found[1] not in sentence.names.defined:
+        raise Untranslatable
+
+
+def _all_indexes(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    low, high = (NUMBERS.get(end, end.strip("$")) for end in found.group(2, 3))
+    if sentence.formulas.constraints(f"{low}<={found[1]}<={high}"):
+        raise Untranslatable
+
+
 def _either(sentence: ScannedSentence, found: re.Match[str]) -> None:
     options = [sentence.formulas.constraints(f[1:-1]) for f in re.findall(FORMULA, found[0])]
     if any(len(lines) != 1 or not re.search("[<>=]", lines[0]) for lines in options):
@@ -116,6 +135,7 @@ def _equals_one_of(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add(sentence.formulas.one_of(fields, members, is_letter))
 
 
+_ZERO = r"""(?:zero|['"]?[$`]?0[$`]?['"]?)"""
 _UNLIKE = r"\$\w+_\{i\} ?!= ?\w+_\{j\}\$"
 _WITHOUT = r"(?:without|(?:do(?:es)? not|do(?:es)?n't) (?:contain|have)|has no|with no) (?:any )?"
 
@@ -130,14 +150,18 @@ EMPTY_PHRASES: Table = (
         _no_leading_zeros,
     ),
     (
-        r"(?:first|leading) digit (?:of \S+ )?is (?:not|different from)(?: a)? (?:zero|\$?0\$?)",
+        r"(?:first|leading) (?:\(leftmost\) )?digit (?:of \S+ )?is (?:not(?: equal to)?|different from)"
+        rf"(?: a)? {_ZERO}|(?:does not|doesn't) (?:begin|start) with (?:an? |digit )?{_ZERO}",
         _no_leading_zeros,
     ),
     (rf"(?:multiple|several|one or more) (?:independent )?{CASES}", _nothing),
+    (rf"except (?:for )?{GROUP},?(?= are integers\W*$)", _nothing),
+    (r"(?<=all )\$[^$<>=]+\$(?= points)", _nothing),
+    (r"\(?without (?:the )?quotes", _nothing),
     (r"\$[GT]\$(?= is (?:an? )?(?:simple|connected|tree))", _nothing),
     (
-        r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?"
-        r"(?:roads|edges)",
+        r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?(?:given )?"
+        r"(?:roads|edges|bridges|streets)",
         _nothing,
     ),
     (r"\((?:as )?(?:defined|described) (?:in|above)[\w ]*\)", _nothing),
@@ -162,16 +186,41 @@ EMPTY_PHRASES: Table = (
         _conditional,
     ),
     (r"\$(?P<claim>[^$]+)\$,? if \$(?P<condition>[^$]+)\$(?=\))", _conditional),
-    (r"\$((\w+)_\{i,j\}) ?!= ?\2_\{i,k\}\$ if \$j ?!= ?k\$", _row_differs),
+    (
+        r"\$(?P<claim>[^$]+)\$,? for (?:each|all|every) (?:\$i\$|quer\w+) (?:such that|with) "
+        r"\$(?P<condition>[^$]+)\$(?=\W*$)",
+        _conditional,
+    ),
+    (r"\$((\w+)_\{i,?(\w)\}) ?!= ?\2_\{i,?(\w)\}\$ (?:if |\()\$\3 ?!= ?\4\$", _row_differs),
     (r"(?:if|when|whenever) \$([^$]+)\$(?:,? then)?", _whole_range),
     (r"if \(?\$\(?(i ?!= ?j)\)?\$\)?", _whole_range),
     (r"(?:if|when) \$[^$]+\$(?:,? (?:and|or) \$[^$]*[<>=][^$]*\$)*", _case_explained),
+    (
+        r"\$(\w+(?:_\{[^{}]*\})?) ?= ?(?:-?\d+\$|`.`\$|\$ ?['\"]?`.`['\"]?)(?=(?P<meaning>,? "
+        r"(?:means|denotes|indicates|represents|corresponds|stands|otherwise|—|(?:if|when) [a-z$]"
+        r"(?![^$]*[<>=]|[ij]\$ is)))?)",
+        _value_explained,
+    ),
+    (
+        rf"(?:let|where|here,?) \$(\w)\$ (?:be|is|denotes?) the length of (?:the )?(?:string )?"
+        rf"{FORMULA}",
+        _defined,
+    ),
+    (
+        rf"(?:all|each|every|any) (?:integers? )?\$([ijk])\$ (?:from|between) ({VALUE}) (?:to|and) "
+        rf"({VALUE})",
+        _all_indexes,
+    ),
+    (
+        r"in (?:the )?decimal(?: notation| record| form| representation| system)?\b(?! \w+s\b)",
+        _nothing,
+    ),
     (r"(?:all|every|each) (?:valid|possible) \$[ij]\$(?: and \$j\$)?", _nothing),
     (r"for (?:every|all|each) \$[ij] ?> ?1\$(?=.*\{[ij]-1\})", _nothing),
     # A range for some of the queries is taken for all of them, which is narrower.
     (
-        r"^(?:for|in|if) (?=[^,]*quer)[^,]*\b(?:type|format|kind)\b[^,]*,"
-        r"(?= \$\d[^$]*<[^$]*<[^$]*\$\W*$)",
+        r"^(?:for|in|if) (?=[^,]*(?:quer|operation))[^,]*\b(?:type|format|kind)s?\b[^,]*,"
+        r"(?=(?:(?:,? and|,)? \$[^$]*(?:<|!=)[^$]*\$)+\W*$)",
         _nothing,
     ),
     (r"(?:each|all|every|any) \$[ijk](?:, ?[ijk])?\$|\$[ijk]\^\(?th\)?\$", _nothing),
@@ -188,6 +237,6 @@ PHRASES: Table = (
     ),
     (rf"{FORMULA}(?:,? or {FORMULA})+", _either),
     (r"\$([^$]+)\$,? (?:\(\$([^$]+)\$\)|for (?:all |each |every )?\$([^$]+)\$)", _in_range),
-    (rf"\$([^$<>=]+)\$(?= {ADJECTIVES}(?:integers|numbers|lines|strings)\b)", _count),
+    (rf"\$([^$<>=]+)\$(?= {ADJECTIVES}(?:integers|numbers|lines|strings|values)\b)", _count),
     (r"\$([^$]+)\$", _formula),
 )

@@ -5,11 +5,13 @@ from itertools import combinations
 
 from judge.statements import tex
 from judge.statements.input_format import Field
-from judge.statements.names import Untranslatable
+from judge.statements.names import Names, Untranslatable
 from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import ADJECTIVES, FORMULA, NUMBERS, VALUE
 
 _ROWS = r"\b(?:point|cell|square|pair|segment|position|location|coordinates of)s?\b"
+_IN_ONE = r"(?:in|for|within) (?:a single|one|each|the same) (?:list|line|query|question|set)"
+_PAIR = r"\$\([^$(),.]+,[^$(),.]+\)\$"
 _DISTINCT = r"(?:pairwise |mutually )?(?:distinct|different|unique)"
 
 
@@ -39,12 +41,58 @@ def _distinct_values(sentence: ScannedSentence, found: re.Match[str]) -> None:
 def _are_distinct(sentence: ScannedSentence, found: re.Match[str]) -> None:
     fields, names = sentence.subjects, sentence.names
     as_rows = sentence.mention.startswith("(") and "..." not in sentence.mention
+    if not sentence.mention and re.search(_ROWS, sentence.before) and (points := _points(names)):
+        sentence.add(_apart(names, points), "distinct")
+        return
     if not sentence.mention:
         fields = list(filter(names.is_list, sentence.about or names.uses))
+        if not any(map(names.is_list, names.uses)) and not sentence.unknown:
+            fields = sentence.about
         as_rows = len(fields) == 2 and bool(re.search(_ROWS, sentence.before))
         if sentence.unknown and len(list(filter(names.is_list, names.uses))) > len(fields):
             raise Untranslatable
     sentence.add(sentence.formulas.distinct(fields, as_rows))
+
+
+def _each_list(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "the numbers in one list are distinct", of lines that begin with their length."""
+    names = sentence.names
+    rows = [f for f, use in names.uses.items() if f.size and len(use.counts) == 2]
+    sizes = [size for field in rows for size in names.find(field.size.partition("_")[0])]
+    if len(rows) != 1 or not any(map(names.is_list, sizes)) or {*sentence.named(sentence.text)} - {*rows}:
+        raise Untranslatable
+    sentence.add([f"distinct({names.of[rows[0]]})"])
+
+
+def _points(names: Names) -> list[list[Field]]:
+    """The points of an input that has nothing else but counts: x_1 y_1, or a_x a_y, or x_i y_i."""
+    points: dict[tuple[str, object], list[Field]] = {}
+    for field, use in names.uses.items():
+        if field.base.lower() in ("x", "y", "z"):
+            points.setdefault((field.sub, use.around), []).append(field)
+        elif field.sub.lower() in ("x", "y", "z"):
+            points.setdefault((field.base, use.around), []).append(field)
+        elif not re.search(rf"\b{names.of[field]} (?:lines|cases):", names.input()):
+            return []
+    found = list(points.values())
+    listed = [point for point in found if names.is_list(point[0])]
+    is_even = len({len(point) for point in found}) == 1 and len(found[0]) > 1
+    return found if is_even and len(found) > 1 and len(listed) < 2 else []
+
+
+def _apart(names: Names, points: list[list[Field]]) -> list[str]:
+    lines = [
+        " or ".join(f"{names.of[a]} != {names.of[b]}" for a, b in zip(one, other))
+        for one, other in combinations(points, 2)
+    ]
+    listed = (point for point in points if names.is_list(point[0]))
+    return lines + [f"distinct({', '.join(names.of[f] for f in point)})" for point in listed]
+
+
+def _points_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "(x_1, y_1) and (x_2, y_2) are distinct"."""
+    for one, other in combinations(re.findall(FORMULA, found[0]), 2):
+        sentence.add(sentence.formulas.constraints(f"{one[1:-1]}!={other[1:-1]}"), "distinct")
 
 
 def _rows_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -94,7 +142,13 @@ PHRASES: Table = (
         _differ_in_row,
     ),
     (rf"{_DISTINCT}(?=,? {ADJECTIVES}\w+s\b)", _distinct_values),
-    (rf"{_DISTINCT}(?: from each other)?(?=\W*$|[,)]| and | —| integers\W*$)", _are_distinct),
+    (rf"{_IN_ONE} are {_DISTINCT}(?=\W*$)|{_DISTINCT} {_IN_ONE}(?=\W*$)", _each_list),
+    (rf"{_PAIR}(?:(?:,? and|,) {_PAIR})+ are {_DISTINCT}", _points_differ),
+    (
+        rf"{_DISTINCT}(?: from each other)?(?=\W*$|[,);]| and | —| integers\W*$)"
+        rf"|(?<=\$ are ){_DISTINCT}(?= integers| numbers)",
+        _are_distinct,
+    ),
     (
         r"no two (?:\w+ ){1,2}(?:coincide|(?:are (?:located )?(?:at|in)|occupy|share) the same "
         r"(?:point|cell|position|place|location))(?=\W*$)",
@@ -106,7 +160,7 @@ PHRASES: Table = (
         _permutation,
     ),
     (
-        r"permutations?(?P<span> of (?:length |size )?(?:the )?(?:integers |numbers )?"
+        r"permutations?(?P<span> of (?:length |size )?(?:the )?(?:integers |numbers |set )?"
         rf"(?:from |between )?(?:{VALUE} (?:to|through|and) {VALUE}"
         rf"|\(?\$[^$]*\.\.\.[^$]*\$\)?|(?<=[he] ){FORMULA}))?",
         _permutation,

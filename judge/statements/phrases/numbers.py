@@ -1,18 +1,20 @@
 """Phrases about numbers: their ranges, signs, remainders and sums."""
 
 import re
+from itertools import combinations
 
 from judge.statements.formulas import MOST_DIGITS
 from judge.statements.names import Untranslatable
 from judge.statements.phrases.sentence import ScannedSentence, Table
-from judge.statements.vocabulary import AMOUNT, AT_MOST, CASES, FORMULA, RANGE, VALUE
+from judge.statements.vocabulary import ADJECTIVES, AMOUNT, AT_MOST, CASES, FORMULA, RANGE, VALUE
 
 _OVERALL = (
     r"(?:,? \(?(?:over|across|for|in|among|on|of|from|through|by) "
-    rf"(?:all (?:of )?(?:the )?(?:{FORMULA} )?(?:\w+ ){{0,2}}?(?:{CASES}|(?!does)\w+s\b(?! cases))"
+    rf"(?:all (?:of )?(?:the )?(?:{FORMULA} )?(?:\w+ ){{0,2}}?(?:{CASES}|(?!does|is\b|less)\w+s\b(?! cases)|question|query)"
     rf"|(?:each |one |a |every |the )?(?:{FORMULA} )?(?:single |entire )?"
     rf"(?:{CASES}|input(?: file| data(?: set)?)?|file|queries|questions?))\)?,?){{0,3}}"
 )
+_VALUES = r"\b(?:is|are|be|lies?|integers?|numbers?|range|each|all),? (?:strictly )?$"
 _NUMBER = r"[$`]?(-? ?\d+)\b[$`]?"
 _SUMMED = (
     r"(?P<what>(?:sums?|total(?: sum)?)(?: of)?(?: all| the| their)*(?: strings?'?)?"
@@ -23,13 +25,13 @@ _SUMMED = (
 _ANOTHER_SUM = re.sub(r"\?P<\w+>", "?:", _SUMMED)
 _SUMS = (
     rf"{_ANOTHER_SUM}(?:,?(?: and| as well as)? (?:the )?{_ANOTHER_SUM})*"
-    rf" (?:each |both )?(?:is |equals )?{AMOUNT}"
+    rf" (?:each |both )?(?:is |equals |(?![$\d])){AMOUNT}"
 )
 
 
 def _sums(sentence: ScannedSentence, found: re.Match[str]) -> None:
     within_case = re.search(r"(?i)(?:each|one|every|a single) test ?case", found[0])
-    overall = not within_case and bool(found["most"] or re.search(f"(?i){CASES}|input", found[0]))
+    overall = not within_case and bool(found["most"] or found["below"] or re.search(f"(?i){CASES}|input", found[0]))
     for summed in re.finditer(f"(?i){_SUMMED}", found[0]):
         for term in _terms(sentence, summed["what"], summed["terms"] or ""):
             sentence.add([sentence.bounded(sentence.formulas.summed(term, overall), found)])
@@ -57,7 +59,8 @@ def _digits(sentence: ScannedSentence, found: re.Match[str]) -> None:
     fields = sentence.subjects or sentence.about or list(names.uses)
     if re.search(r"(?i)\b(?:each|both)\b", sentence.before):
         fields = list(names.uses)
-    if names.strings.intersection(fields) or re.search("total|sum", sentence.before):
+    is_array = any(field.size for field in fields) and found["exact"]
+    if is_array or names.strings.intersection(fields) or re.search("total|sum", sentence.before):
         raise Untranslatable
     said = found.groupdict()
     low, high = (
@@ -65,7 +68,7 @@ def _digits(sentence: ScannedSentence, found: re.Match[str]) -> None:
         for groups in (("low", "least"), ("high", "also", "most"))
     )
     high = high if re.fullmatch(r"\d\d?|[A-Za-z]*", high) else str(MOST_DIGITS)
-    if len(fields) > 2 or not re.fullmatch(r"\d?\d?|[A-Za-z]+", low):
+    if found["below"] or len(fields) > 2 or not re.fullmatch(r"\d?\d?|[A-Za-z]+", low):
         raise Untranslatable
     for name in map(names.of.get, fields):
         sentence.add([f"10^({low}-1) <= {name}"] * bool(low) + [f"{name} < 10^{high}"] * bool(high))
@@ -73,7 +76,8 @@ def _digits(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 def _parity(sentence: ScannedSentence, found: re.Match[str]) -> None:
     remainder = int(found[2].lower() == "odd")
-    if re.fullmatch(r"[^-+*∑]*|[^∑]*[<>=].*", found[1]):
+    is_defined = found[1] in sentence.names.defined
+    if not is_defined and re.fullmatch(r"[^-+*∑]*|[^∑]*[<>=].*", found[1]):
         raise Untranslatable
     sentence.add([f"({value}) % 2 == {remainder}" for value in sentence.formulas.values(found[1])])
 
@@ -87,11 +91,10 @@ def _equal(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add(_each(sentence, f"# == {sentence.value(found[1])}"))
 
 
-def _below(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    sign = "<" if found[1].lower() in ("less", "smaller") else ">"
+def _above(sentence: ScannedSentence, found: re.Match[str]) -> None:
     if not sentence.subjects or re.search(r"\b(?:sum|total|number of|answer)\b", sentence.before):
         raise Untranslatable
-    sentence.add(_each(sentence, f"# {sign} {sentence.value(found[2])}"))
+    sentence.add(_each(sentence, f"# > {sentence.value(found[1])}"))
 
 
 def _sigma(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -105,6 +108,9 @@ def _each(sentence: ScannedSentence, template: str) -> list[str]:
 def _between(sentence: ScannedSentence, found: re.Match[str]) -> None:
     if re.search(r"\b(?:sum|total|adds?|number of|answer|difference)\b[^—,(]*$", sentence.before):
         raise Untranslatable
+    is_said_of_values = re.search(_VALUES, sentence.before)
+    if (found["below"] or re.search(r"\$.*[A-Za-z]", found["low"] or "")) and not is_said_of_values:
+        raise Untranslatable  # an edge between u and v
     sentence.add(_each(sentence, sentence.bounded("#", found)))
 
 
@@ -132,6 +138,19 @@ def _signed(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add([f"{least} <= {names.of[field]}" for field in fields], "sign")
 
 
+def _nonzero(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    if "digit" in sentence.before:
+        raise Untranslatable
+    sentence.add(_each(sentence, "# != 0"))
+
+
+def _coprime(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    if len(sentence.subjects) < 2:
+        raise Untranslatable
+    pairs = combinations(map(sentence.names.of.get, sentence.subjects), 2)
+    sentence.add([f"gcd({a}, {b}) == 1" for a, b in pairs])
+
+
 def _sort(sentence: ScannedSentence, found: re.Match[str]) -> None:
     """Even, odd or prime."""
     if named := found.groupdict().get("name"):
@@ -141,8 +160,11 @@ def _sort(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _multiple(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    divisor = sentence.value(found[1])
-    sentence.add(_each(sentence, f"# % {divisor if divisor.isalnum() else f'({divisor})'} == 0"))
+    divisor = sentence.value(found["divisor"])
+    divisor = divisor if divisor.isalnum() else f"({divisor})"
+    rule = f"% {divisor} {'!=' if found['not'] else '=='} 0"
+    values = [f"({value})" for value in sentence.formulas.values(found[1])] if found[1] else []
+    sentence.add([f"{value} {rule}" for value in values] or _each(sentence, f"# {rule}"))
 
 
 def _power_of_two(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -150,16 +172,11 @@ def _power_of_two(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add(_each(sentence, f"# in {{{powers}}}"))
 
 
-def _has_form(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    tag = found[1] or str(["first", "second", "third"].index(found[2].lower()) + 1)
-    if not tag.isdecimal() or " | " not in sentence.names.input():
-        raise Untranslatable
-    sentence.add([f"count(form == {tag}) >= 1"])
-
-
 def _real(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    lines = _each(sentence, f"real(#, {sentence.value(found[1])})")
-    sentence.add(lines)
+    if re.search("least|than|no ", sentence.before[-12:]):
+        raise Untranslatable
+    kind = "real" if found["most"] else "fixed"
+    sentence.add(_each(sentence, f"{kind}(#, {sentence.value(found['places'])})"))
 
 
 PHRASES: Table = (
@@ -173,10 +190,10 @@ PHRASES: Table = (
         rf"(?:equals )?(?:to )?{_NUMBER}(?: \([^()]*\))?(?!,? or)",
         _either_value,
     ),
-    (rf"(?:is |are )(?:strictly )?(less|smaller|greater|larger) than ({VALUE})(?! [a-z])", _below),
+    (rf"(?:is |are )(?:strictly )?(?:greater|larger) than ({VALUE})(?! [a-z])", _above),
     (rf"\$(∑(?:_\{{[^{{}}]*\}})?[^$<>=]*)\${_OVERALL},? {AT_MOST} (?P<most>{VALUE})", _sigma),
     (
-        rf"(?:at most|no more than|up to) ({VALUE}) "
+        rf"(?:(?P<most>at most|no more than|up to) |exactly )?(?P<places>{VALUE}) "
         r"(?:digits? after the (?:decimal )?point|decimal places?)",
         _real,
     ),
@@ -187,24 +204,24 @@ PHRASES: Table = (
         _interval,
     ),
     (rf"between ({VALUE}) and ({VALUE})(?: \(inclusive\))?,? or (\$-1\$)", _between_or),
-    (rf"{RANGE}(?! (?!inclusive|and |in |for |each|that|which|with)[a-z])", _between),
+    (rf"{RANGE}(?! (?!inclusive|and |in |for |each|that|which|with|so )[a-z])", _between),
     (
         r"(?:positive|natural|non-? ?negative)"
-        r"(?= (?:space.separated )?(?:integer|number)|\W*$| and)",
+        rf"(?= {ADJECTIVES}(?:integer|number)(?! power)|\W*$| and| \()(?: \(\$>=? ?0\$\))?",
         _signed,
     ),
     (
-        rf"(?:an?|one|single) (even|odd|prime) (?:positive )?(?:integer|number) "
-        rf"(?P<name>{FORMULA})",
+        rf"(even|odd|prime)(?= (?:positive )?(?:integer|number)s? (?P<name>{FORMULA}))",
         _sort,
     ),
-    (r"(?:is|are) (?:an? |all |always )?(even|odd|prime)s?\b", _sort),
+    (r"(?:is|are|(?<=to )be) (?:an? |all |always )?(even|odd|prime)s?\b", _sort),
     (rf"which (?:is equal to|equals) ({FORMULA})(?=\W*$)", _equal),
     (r"(?:is|are) (?:a )?powers? of (?:two|\$?2\$?)", _power_of_two),
     (
-        r"(?:there (?:is|will be|exists) )?at least one (?:query|operation) (?:is )?of (?:the )?"
-        r"(?:type [$`]?(\S)[$`]?|(first|second|third) type)(?= ?\W*$| in the input)",
-        _has_form,
+        r"(?:\$([^$<>=]*[-+*][^$<>=]*)\$ )?(?:is|are) (?P<not>not )?(?:a multiple of|divisible by) "
+        rf"(?P<divisor>{VALUE})",
+        _multiple,
     ),
-    (rf"(?:is|are) (?:a multiple of|divisible by) ({VALUE})", _multiple),
+    (r"are (?:pairwise )?(?:coprime|relatively prime)", _coprime),
+    (r"non-?zero(?= integer| number)|none of (?:them|which) is (?:zero|\$?0\$?)", _nonzero),
 )

@@ -31,6 +31,7 @@ class ScannedSentence:
         self.facts: list[Fact] = []
         self.unknown: list[str] = []  # the words that were not understood
         self.failed = False  # a formula that claims something could not be used
+        self.defines = False  # it gives a name to a formula
         self.at = 0
         self.rest = text  # with blanks for the phrases that were read
         self.subjects: list[Field] = []
@@ -59,6 +60,9 @@ class ScannedSentence:
     def add(self, lines: list[str], kind: str = "") -> None:
         aside = self._in_aside()
         for line in lines:
+            if re.fullmatch(r"(.+) == \1|\((.+)\) == \2", line):  # it defines a name
+                self.defines = True
+                continue
             own = "distinct" if line.startswith("distinct(") else kind
             self.facts.append(Fact(line, "order" if _ORDER.match(line) else own, aside))
 
@@ -102,6 +106,8 @@ class ScannedSentence:
 
         if exact := first("exact"):
             return f"{term} == {exact}"
+        if below := first("below"):
+            return f"{term} < {below}"
         low, high = first("low", "least"), first("high", "also", "most")
         return " <= ".join(filter(None, (low, term, high)))
 

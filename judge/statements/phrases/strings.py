@@ -10,7 +10,8 @@ from judge.statements.vocabulary import ADJECTIVES, AMOUNT, GROUP, LETTERS, VALU
 
 _LITERAL = r"""(?:['"«“‘]?`[^`]+`['"»”’]?|['"«“‘][!-~]['"»”’]|['"]?\$[-\d]+\$['"]?|\b\d\b)"""
 _SIGN_NAME = r"(?:question marks?|asterisks?|dots?|periods?|underscores?)"
-_AND = rf"(?:,? and/or|,? and|,? or| ?,) ?(?:the )?(?:{LETTERS} |{_SIGN_NAME} ?)?"
+_MEANING = r"(?: \((?:if|for|denot|mean|represent|an? |the |ASCII)[^()$`]*\))?"
+_AND = rf"{_MEANING}(?:,? and/or|,? and|,? or| ?,) ?(?:the )?(?:{LETTERS} |{_SIGN_NAME} ?)?"
 _LISTED = rf"{_LITERAL}(?:{_AND}{_LITERAL})*+"
 _LATIN = r"(?:(?:english|latin) )?"
 _CASE = r"(?:lower|upper|small|capital|large|big)(?:-? ?case)?"
@@ -19,11 +20,12 @@ _CLASSES = {
     rf"{_LATIN}{_CASE} (?:and|or|and/or) {_LATIN}{_CASE} {_NOUN}": "a-zA-Z",
     rf"{_LATIN}(?:lower-? ?case|small) {_NOUN}": "a-z",
     rf"{_LATIN}(?:upper-? ?case|capital) {_NOUN}": "A-Z",
-    r"(?:decimal )?digits\b": "0-9",
+    r"binary digits\b": "01",
+    r"(?:decimal )?digits\b|(?<=or )a digit\b": "0-9",
     r"(?:an? )?(?:dots?|periods?)(?: signs?| characters?)?\b": ".",
     r"(?:an? )?question marks?": "?",
     r"(?:an? )?underscores?": "_",
-    r"zero(?:e?s)? (?:and|or) ones?|binary(?= strings?| system| number| notation|$)": "01",
+    r"zero(?:e?s)? (?:and|or|and/or) ones?|binary(?= strings?| system| number| notation|$)": "01",
     r"\$01\$-(?:string|sequence)s?": "01",
 }
 _SPAN = (
@@ -134,6 +136,12 @@ def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
         sentence.subjects = [
             field for field in sentence.names.uses if field in sentence.names.strings
         ]
+    if named and found["exact"] and all(field.size for field in sentence.subjects):
+        sizes = {sentence.names.count(field.size) for field in sentence.subjects}
+        if sizes == {sentence.value(found["exact"])}:
+            return  # the format says so
+    if re.match(r" space.separated", sentence.text[found.end() :]):
+        raise Untranslatable
     lengths = [f"len({sentence.names.of[field]})" for field in _strings(sentence)]
     sentence.add([sentence.bounded(length, found) for length in lengths])
 
@@ -145,6 +153,26 @@ def _same_length(sentence: ScannedSentence, found: re.Match[str]) -> None:
     if len(fields) < 2 or not names.strings.issuperset(fields):
         raise Untranslatable
     sentence.add([" == ".join(f"len({names.of[field]})" for field in fields)])
+
+
+def _rearranged(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    letters = found["word"].strip("`") if found["word"] else _letters(found[0])
+    spans = re.sub(r"(\w)-(\w)", lambda span: "?" * (ord(span[2]) - ord(span[1]) + 1), letters)
+    if not letters.replace("-", "").isalnum() or len(set(letters)) < len(letters):
+        raise Untranslatable
+    for field in _strings(sentence):
+        name = sentence.names.of[field]
+        if sentence.names.is_list(field) or "_" in sentence.mention:
+            raise Untranslatable
+        sentence.add([f"{name} in [{letters}]"], "alphabet")
+        sentence.add([f"len({name}) == {len(spans)}", f"distinct({name})"], "permutation")
+
+
+def _letters_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    field, *more = sentence.named(found["of"])
+    if more or sentence.names.is_list(field):
+        raise Untranslatable
+    sentence.add([f"distinct({sentence.names.of[field]})"])
 
 
 def _palindrome(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -181,13 +209,23 @@ def _occurs(sentence: ScannedSentence, found: re.Match[str]) -> None:
     if (
         len(letter) != 1
         or (len(fields) != 1 and not sentence.subjects)
-        or "each" in sentence.before
+        or re.search(r"each(?! of \$)", sentence.before)
     ):
         raise Untranslatable
-    if any(map(sentence.names.is_list, fields)) and "contain" in sentence.before:
+    of_rows = "_" in sentence.mention or not sentence.mention
+    if any(map(sentence.names.is_list, fields)) and "contain" in sentence.before and of_rows:
         raise Untranslatable  # it may be meant of each row, where the language counts a whole grid
     counts = [f"count({sentence.names.of[field]} == '{letter}')" for field in fields]
     sentence.add([sentence.bounded(count, found) for count in counts])
+
+
+def _occurs_so_often(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    fields = sentence.named(found[0].removeprefix(found["letter"])) or list(sentence.names.strings)
+    letter, said = _unquoted(found["letter"]), found["times"].lower()
+    if len(fields) != 1 or len(letter) != 1 or re.search(r"each|every|[`'\"]", sentence.before):
+        raise Untranslatable
+    sign = "==" if "exactly" in said else ">=" if "least" in said else "<="
+    sentence.add([f"count({sentence.names.of[fields[0]]} == '{letter}') {sign} {1 + ('twice' in said)}"])
 
 
 def _each_once(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -224,12 +262,26 @@ PHRASES: Table = (
         _occurs,
     ),
     (rf"{AMOUNT}(?= {ADJECTIVES}{LETTERS}(?! after))", _length),
+    (rf"length-(?P<exact>{VALUE})(?= string)", _length),
     (r"non-? ?empty(?! sub)|(?<=are )not empty|(?<=is )not empty", _nonempty),
     (
         r"(?:the )?(?:same|equal) lengths?|lengths (?:of [\w $]{0,30})?are (?:equal|the same)",
         _same_length,
     ),
     (r"is a palindrome", _palindrome),
+    (
+        rf"permutation of (?:the )?(?:(?P<word>`\w\w+`)|{_ITEM}(?:{_AND}{_ITEM})*+)(?=\W*$)",
+        _rearranged,
+    ),
+    (
+        rf"all (?:the )?{LETTERS} (?:in|of) (?P<of>{GROUP}) are (?:pairwise )?(?:distinct|different)",
+        _letters_differ,
+    ),
+    (
+        rf"(?P<letter>{_LITERAL}) (?:occurs|appears|is found) (?:in (?:the )?\S+ )?"
+        rf"(?P<times>(?:exactly|at least|at most|no more than) (?:once|twice))(?! in each| in every)",
+        _occurs_so_often,
+    ),
     (
         rf"(?P<letters>{_LISTED}) (?:each )?(?:exists?|occurs?|appears?) exactly once(?! in each)",
         _each_once,

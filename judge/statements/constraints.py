@@ -72,6 +72,9 @@ class Gathering:
         spelled += [line for field in names.uses if field.joint == ":" for line in _clock(field)]
         whole = [s for s in self.restatements if not s.unknown and not s.failed]
         stated = [fact for sentence in self.sentences + whole for fact in self._trusted(sentence)]
+        for sentence in self.sentences:
+            sentence.facts = _off_the_diagonal(sentence.facts, stated)
+        stated = _off_the_diagonal(stated, stated)
         self._keep(
             [*map(Fact, spelled), *self._decimals(stated), *_without_outweighed_signs(stated)]
         )
@@ -269,6 +272,20 @@ def _without_outweighed_signs(facts: list[Fact]) -> list[Fact]:
     from_zero = (re.match(r"0 <= ([\w, ]+?) <", fact.line) for fact in facts)
     outweighed = {f"1 <= {name}" for found in from_zero if found for name in found[1].split(", ")}
     return [fact for fact in facts if fact.kind != "sign" or fact.line not in outweighed]
+
+
+def _off_the_diagonal(facts: list[Fact], stated: list[Fact]) -> list[Fact]:
+    """Where a grid's diagonal is 0, a lower bound above 0 is that of its other cells."""
+    zeros = (re.fullmatch(r"(\w+)_\{i,i\} = 0", fact.line) for fact in stated)
+    grids, mended = {found[1] for found in zeros if found}, []
+    for fact in facts:
+        found = re.fullmatch(r"([1-9]\d*) <= (\w+)( <= .*)", fact.line)
+        if found and found[2] in grids:
+            lines = f"0 <= {found[2]}{found[3]}", f"{found[2]}_{{i,j}} >= {found[1]} if i != j"
+            mended += [fact._replace(line=line) for line in lines]
+        else:
+            mended.append(fact)
+    return mended
 
 
 def _without_repeats(lines: list[str]) -> list[str]:

@@ -62,8 +62,9 @@ class SampleEvidence:
         if kind == "distinct":
             is_grid = any(len(names.uses[field].counts) > 1 for field in lists)
             return ([] if is_grid else lines) if (lines := self._distinct(lists)) else None
-        if kind == "shape":
-            return [] if len(lists) > 1 or any(len(names.uses[f].counts) > 1 for f in lists) else None
+        if kind in ("shape", "layout"):  # one list of numbers is no figure and no graph
+            depth = sum(len(names.uses[field].counts) + (field in names.strings) for field in lists)
+            return [] if depth > (kind == "layout") else None
         strings = [field for field in fields if field in names.strings]
         numbers = [field for field in fields if field not in strings][:_MOST_FIELDS]
         chosen, templates = {

@@ -12,6 +12,7 @@ _DIRECTED = re.compile(r"(?i)\b(?:directed|one-way|unidirectional|oriented)\b")
 _UNDIRECTED = re.compile(
     r"(?i)\b(?:(?:un|non-?|not )(?:directed|oriented)|bi-?directional\w*|two-way|both directions)\b"
 )
+_ONE_FOR_A_PAIR = re.compile(r"(?i)unordered pair|between (?:any|each|every|a) (?:pair|two)")
 _REPEATS_ALLOWED = re.compile(
     r"(?i)\b(?:may|can|might|possibly) (?:also )?(?:be|contain|have|exist)\b[^.]{0,30}"
     r"(?:multi|parallel|more than one)|not necessarily simple"
@@ -71,7 +72,8 @@ def graph_lines(kind: str, edges: Edges, kinds: Collection[str], text: str) -> l
     if kind == "tree":
         return [[edges.call("tree")]] if edges.one_fewer or not edges.size.endswith("-1") else []
     if kind == "simple":
-        return [[edges.call("digraph" if directed else "graph")], [edges.call("digraph")]]
+        both_ways = directed and not _ONE_FOR_A_PAIR.search(text)
+        return [[edges.call("digraph" if both_ways else "graph")], [edges.call("digraph")]]
     if (kind == "connected") == directed:  # reaching along arrows, or a forest
         return []
     line = edges.call("connected" if kind == "connected" else "dag")

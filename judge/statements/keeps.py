@@ -17,7 +17,7 @@ _UPPER_BOUND = re.compile(
 )
 _FITS = re.compile(r"(?i)\bfits? (?:in|into)\b")
 _SUM = re.compile(r"(?i)\b(?:sums?|total)\b|∑|\+ ?\.\.\.")
-_RESULT = re.compile(r"(?i)\b(?:answers?|results?|resulting|printed|output)\b")
+_RESULT = re.compile(r"(?i)\b(?:(?:the|this) number(?= fits)|answers?|results?|resulting|printed|output)\b")
 # With any of these, a sentence says more than how large each value is, or which letters it has.
 _RELATES = re.compile(
     r"(?i)\b(?:exist\w*|exactly|at least|first|last|same|equal\w*|once|twice|such|there|order\w*"
@@ -156,8 +156,10 @@ def _like_samples(
     others = [word for word in sentence.unknown if word.isalpha() and not _MEASURES.search(word)]
     if not _MEASURES.search(sentence.text) or (len(others) > 5 and not sentence.brings_names):
         return []
-    is_refuted = any(fact.line not in evidence.lines for fact in sentence.facts if fact.line)
-    if re.search(tex.RELATION, sentence.text if is_refuted else rest):
+    unkept = [fact for fact in sentence.facts if fact.line not in evidence.lines]
+    if re.search(tex.RELATION, sentence.text if unkept else rest):
+        return []
+    if any(fact.kind not in ("alphabet", "sign") and "len(" not in fact.line for fact in unkept):
         return []
     if _OF_TEXT.search(sentence.text) and not fields <= evidence.names.strings:
         return []  # what looks like a number may be a string of digits, which no range describes

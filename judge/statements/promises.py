@@ -16,7 +16,10 @@ _OPENING = re.compile(
     r"|(?:an )?additional constraints? on (?:the )?input: )?(?:in (?:each|every) test ?case, )?"
 )
 _CLAUSE_END = re.compile(rf"{FORMULA}(?: and {FORMULA})*|\([^()]*\)|(;? and (?:that )?|, and |; )")
-_SCOPE = r"(?:for|in|if|when) (?!some)(?:[^,$]|\$[^$]*\$)*"
+_SCOPE = (
+    r"(?=for |in |if |when )(?!for some)(?:(?:\b(?:if|when|that|with|each|all|any|every) |\()"
+    r"\$[^$]*\$|\$[^$<>=]*\$|[^,:$])*+"
+)
 # With one of these, a phrase may say more of a cell than which letter it has.
 _RELATES = re.compile(
     r"(?i)\b(?:that|which|such|who\w*|where|when|so|if|or|can|could|may|possible|each|every|any|all"
@@ -168,7 +171,8 @@ class Promises:
                 found[members[1]] = [w if re.fullmatch(r"-?\d+", w) else f"'{w}'" for w in words]
             elif ends := re.fullmatch(r"([01]) <= (\w+) <= ([12])", line):
                 found[ends[2]] = list(map(str, range(int(ends[1]), int(ends[3]) + 1)))
-        return {n: values for n, values in found.items() if n in many and len(values) <= _MOST_VALUES}
+        found = {n: each for n, each in found.items() if n in many and len(each) <= _MOST_VALUES}
+        return found if all(names.of[field] in found for field in names.strings) else {}
 
 
 def _clauses(text: str) -> Iterator[str]:

@@ -76,7 +76,7 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
     waiting = ""  # the count of lines that are announced before they are described
     for passage in passages:
         times = passage.times or waiting
-        options = _lines(passage, known, bool(times) and times != cases)
+        options = _lines(passage, known, times if times != cases else "")
         if times:
             at = passage.pieces[0][0]
             own = forms_in([text for _, text in passage.pieces], at) or _forms_by_type(passage)
@@ -157,9 +157,9 @@ def _forms_by_type(passage: _Passage) -> Forms | None:
     return Forms(tuple(lines.values())) if len(lines) > 1 else None
 
 
-def _lines(passage: _Passage, known: list[Field], repeated: bool) -> list[InputFormat]:
+def _lines(passage: _Passage, known: list[Field], times: str) -> list[InputFormat]:
     """The ways to read a line: by the names that it brings in, up to their gloss or past it."""
-    found = _Fields(known, repeated)
+    found = _Fields(known, bool(times))
     for at, text in passage.pieces:
         found.read(at, text)
     found.finish(passage.pieces[0][0])
@@ -173,7 +173,10 @@ def _lines(passage: _Passage, known: list[Field], repeated: bool) -> list[InputF
     for way in filter(None, ways):
         spelled = [f.spelled for f in way]
         spaced = [f._replace(size=f.length, length="", text=False) if f.length else f for f in way]
-        options += [(FieldLine(tuple(items)),) for items in (way, spelled, spaced)]
+        columns = [f._replace(size="", starts=("1",)) if f.size == times != "" else f for f in way]
+        is_column = not re.search(f"(?i){LETTERS}|string", passage.text)  # a_1, ..., a_n, one a line
+        shapes = (way, columns if is_column else way, spelled, spaced)
+        options += [(FieldLine(tuple(items)),) for items in shapes]
         if len(way) > 1 and (all(f.text or f.size for f in way) or "per line" in passage.text):
             options.append(tuple(FieldLine((f,)) for f in way))
     return list(dict.fromkeys(options))

@@ -221,16 +221,17 @@ def _guesses(document: Statement, found: _Described) -> list[Condition]:
 def _is_said_to_count(document: Statement, trial: SampleTrial, name: str) -> bool:
     """Whether the statement too has this name count what it counts in the format."""
     text = re.sub(r"[ ()]", "", " ".join(document.sections["input"].sentences))
+    counted = set()
     for use in trial.names.uses.values():
-        counted = [(use.field.size, "integers|numbers|characters")]
-        counted += [(r.times, "tests?(?:cases)?|lines" if r.cases else "lines") for r in use.around]
-        for count, noun in counted:
-            said = rf"\${re.escape(count)}\$[a-z-]{{0,24}}?(?:{noun})"
-            if "test" in noun:
-                said += rf"|\${count}\$\$[^$]*\$\W*(?:the)?numberoftest|numberoftestcases\${count}\$"
-            if name in re.findall(r"[A-Za-z]\w*", count) and not re.search(said, text):
-                return False
-    return name in {field.base for field in trial.names.uses}
+        counted.add((use.field.size, "integers|numbers|characters"))
+        counted |= {(r.times, "thenumberoftest|test" if r.cases else "lines") for r in use.around}
+    said = [
+        re.search(rf"\${re.escape(count)}\$(?:\$[^$]*\$—?)?[a-z-]{{0,24}}?(?:{noun})", text)
+        or ("test" in noun and f"numberoftestcases${count}$" in text)
+        for count, noun in counted
+        if name in re.findall(r"[A-Za-z]\w*", count)
+    ]
+    return bool(said) and all(said)
 
 
 def _may_be_chance(trial: SampleTrial, count: str) -> bool:

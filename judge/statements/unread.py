@@ -39,8 +39,11 @@ PROPERTIES = {
     "balanced": (r"(?:regular|correct|balanced|valid) (?:bracket|parenthes)\w*", ("balanced",)),
     "palindrome": (r"palindrom\w+", ("palindrome",)),
     "shape": (
-        r"(?:binary|full|complete) trees?|forest|cactus|bipartite|planar|strongly|convex|polygon"
-        r"|collinear|symmetric|clockwise order(?!, st)|all but (?:one|two)"
+        r"(?:binary|full|complete) trees?|forest|cactus|symmetric|all but (?:one|two)",
+        (),
+    ),
+    "layout": (
+        r"bipartite|planar|strongly|convex|polygon|collinear|clockwise order(?!, st)"
         r"|(?:not|never|\w+n't) (?:\w+ )?(?:intersect|overlap|touch|cross)\w*",
         (),
     ),
@@ -53,7 +56,7 @@ CLAIM = re.compile(
     r"|at most|exactly|once|twice|exceed\w*|than|exist\w*|always|already|same|adds? up|sums?|being"
     r"|first(?= \$\w\$ (?!lines))|divisible|coprime|powers? of"
     r"|multiples? of|divisors?|correct|valid|consistent|leading|differs?|repeat\w*|encoded"
-    r"|uniquely|(?:starts?|begins?|ends?) with(?! an? | the | one | two | \$| integer| number))\b"
+    r"|uniquely|(?:starts?|begins?|ends?) with(?=  | [`'\"]| zero| an? (?:\w+ )?(?:letter|digit)))\b"
 )
 # Words that make one when they are said of the values themselves, and not of what they stand for.
 _ATTRIBUTE = re.compile(
@@ -84,6 +87,7 @@ _VALUE_MEANS = (
 )
 _QUANTITY = re.compile(
     r"(?i)exactly|at least|at most|exist|always|must|never|once|no two|only when"
+    r"|(?:not|n't) (?:appear|occur)"
 )
 # "The cells are empty" may be a promise in any words. "The edges are directed" is none.
 _PREDICATE = re.compile(
@@ -91,7 +95,7 @@ _PREDICATE = re.compile(
     r"(?:\S+ ){0,3}\S+$|^(?:all|each|every|any)\b.*\b(?:ha(?:s|ve)|lies?|belongs?|contains?)\b"
 )
 _PLACED = re.compile(
-    r"(?i)\b(?:(?:first|last)(?! line)|starts?|ends?|one|single|diagonal|border\w*)\b"
+    r"(?i)\b(?:(?:first|last)(?! line)|starts?|ends?|being|one|single|diagonal|border\w*)\b"
 )
 
 _ADVICE = (
@@ -155,6 +159,7 @@ _ASSUMED = re.compile(
     r"(?i)\b(?:exist\w*|unique\w*|exactly|at (?:least|most)|no two|always|valid|correct|possible"
     r"|distinct|answer|solution|input|tests?|fits?|exceed\w*|connected|reach\w*|sorted)\b"
 )
+_ASKED = re.compile(r"(?i)^(?!.*guaranteed(?! to)).*\b(?:if|whether) [^,]*\bguaranteed to")
 _MOST_PER_PROPERTY = 2
 
 
@@ -168,7 +173,7 @@ def is_harmless(text: str, is_constraint: bool = False) -> bool:
 def is_promise(text: str) -> bool:
     """For a sentence outside the input section. What may be assumed is often the story's rules."""
     promise = PROMISE.search(text)
-    if not promise or _THEOREM.search(text):
+    if not promise or _THEOREM.search(text) or _ASKED.search(text):
         return False
     return "assume" not in promise[0].lower() or bool(_ASSUMED.search(text, promise.end()))
 
@@ -208,11 +213,14 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
     head, meaning, more = _parts(sentence)
     quoted = {"".join(found) for found in _LITERAL.findall(text)}
     quoted -= {field.base for field in sentence.names.uses}
-    if PROMISE.search(text) or not in_format:
-        # The words that are left may only say what its facts are about.
-        is_short = len(sentence.unknown) < 5 and not re.search(r"\b(?:and|or|if)\b.*\w", rest)
-        is_short &= not any(re.search("(?:ed|ing)$", word) for word in sentence.unknown)
-        return bool(sentence.facts) and is_short and not _claims(rest) and not quoted - set(letters)
+    if not sentence.names.strings:
+        quoted = {each for each in quoted if not each.isalpha()}
+    # The words that are left may only say what its facts are about.
+    is_short = len(sentence.unknown) < 5 and not re.search(r"\b(?:and|or|if)\b.*\w", rest)
+    is_short &= not any(re.search("(?:ed|ing)$", word) for word in sentence.unknown)
+    is_said = bool(sentence.facts) and is_short and not (_claims(rest) or quoted - set(letters))
+    if PROMISE.search(text) or not in_format or (is_said and len(sentence.unknown) == 1):
+        return is_said
     if is_form or re.match(r"(?i)(?:note that )?(?:if|otherwise)", text):
         return not _QUANTITY.search(rest if not is_form else head + more)
     if quoted and quoted <= set(letters) and not _PLACED.search(rest):  # "`.` if it has no wall"

@@ -6,7 +6,7 @@ _NUMBERS: tuple[str, ...] = ("zero", "one", "two", "three", "four", "five", "six
 _NUMBERS += ("eleven", "twelve")
 NUMBERS = {word: str(value) for value, word in enumerate(_NUMBERS)}
 FORMULA = r"\$[^$]+\$"
-VALUE = rf"(?:{FORMULA}|\d{{1,30}}(?:[, ]\d{{3}}){{0,9}}+(?![\w^]|\.\d)|(?:{'|'.join(NUMBERS)})\b)"
+VALUE = rf"(?:{FORMULA}|(?:(?<= )-)?\d{{1,30}}(?:[, ]\d{{3}}){{0,9}}+(?![\w^]|\.\d)|(?:{'|'.join(NUMBERS)})\b)"
 GROUP = rf"{FORMULA}(?:(?:,? and|,) {FORMULA}){{0,9}}+"
 ADJECTIVES = (
     r"(?:(?:space[- ]separated|non-? ?negative|positive|pairwise|distinct|different|unique|integer"
@@ -17,7 +17,7 @@ LETTERS = r"(?:characters?|letters?|symbols?|digits?|chars)\b"
 CASES = r"(?:test ?-?cases?|tests?|cases?|data ?sets?|sets? of (?:input|test)(?: data)?)\b"
 AT_MOST = (
     r"(?:(?:(?:does|do|will|should|must|can|did) ?n[o']t|won't|not|never) exceed(?:s|ing)?"
-    r"|(?:is |are |will be )?(?:at most|not? (?:more|greater|longer|larger|bigger) than"
+    r"|(?:is |are |will (?:be )?)?(?:at most|not? (?:be )?(?:more|greater|longer|larger|bigger) than"
     r"|(?:less|smaller)(?: than)? or equal(?: to| than)?|equal(?: to)? or less than|up to|bounded by))"
 )
 _OR_MORE = r"(?:greater|more)(?: than)? or equal(?: to| than)?"
@@ -45,7 +45,7 @@ FILLERS = frozenset(
         moreover always provided pair pairs triples points squares cells notice please i.e
         entirely itself english latin written whose word's string's word words true namely met
         one-based file particular formally satisfied lie lies guarantees numerical coordinates
-        besides below above real""",
+        besides below above real range belong belongs""",
     )
 )
 # With one of these, a formula or phrase may not hold for every value.

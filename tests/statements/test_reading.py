@@ -147,6 +147,20 @@ PAIRS = r"$N$;$X_1$ $Y_1$;$:$;$X_N$ $Y_N$"
             "1 2\n#.",
             "S in [#.]; len(S) == W; S_{1,1} = '#'; 1 <= count(S == '.')",
         ),
+        (LIST, "There exists $i$ such that $A_i = 1$.", "1\n1", "1 <= count(A == 1)"),
+        (PAIRS, "$X_i$ and $Y_i$ are coprime.", "1\n1 2", "gcd(X, Y) == 1"),
+        (PAIRS, "$Y_i - X_i$ is not a multiple of $3$.", "1\n1 2", "(Y-X) % 3 != 0"),
+        (PAIRS, "$Y_i < 5$ for each $i$ such that $X_i = 1$", "1\n1 2", "if X == 1 then Y < 5"),
+        ("$P$ $Q$", "$P$ and $Q$ are different integers.", "1 2", "distinct(P, Q)"),
+        ("$P$", "$P$ has two digits after the decimal point.", "1.50", "fixed(P, 2)"),
+        ("$S$", r"$|S| = L$;$1 \le L \le 9$", "ab", "1 <= len(S) <= 9"),
+        ("$S$", "$S$ is a permutation of `cat`.", "act", "S in [cat]; len(S) == 3; distinct(S)"),
+        (
+            r"$H$;$r_1$ $r_2$;$S_1$;$\vdots$;$S_H$",
+            "$S_i$ consists of `#` and `.`.;$S_{r_1,r_2} =$ `#`",
+            "1\n1 2\n.#",
+            "S in [#.]; S_{r1,r2} = '#'",
+        ),
         (PAIRS, "$X_i + Y_i$ is odd.", "1\n1 2", "(X+Y) % 2 == 1"),
         (PAIRS, "If $X_i = 1$, then $Y_i = 2$.", "1\n1 2", "if X == 1 then Y == 2"),
         (LIST, r"$A_1 + \dots + A_N \le 9$", "2\n1 2", "sum(A) <= 9"),
@@ -173,7 +187,7 @@ def test_constraints_that_are_understood(rows, said, sample, expected):
         (PAIRS, "$X_i$ and $Y_i$ are distinct.", "1\n1 2"),
         (PAIRS, "All coordinates are distinct.", "1\n1 2"),
         (LIST, "$A_i$ is not even.", "1\n1"),
-        (LIST, "There exists $i$ such that $A_i = 1$.", "1\n1"),
+        (LIST, "The moves can sort $A$.", "1\n1"),
         (LIST, r"$A_i \equiv N \pmod 2$", "1\n1"),
         (LIST, r"$A_i \le 0$", "1\n1"),
         (LIST, r"$\sum_{i=2}^{N} A_i = 1$", "1\n1"),
@@ -254,6 +268,35 @@ TREE = (
             "09:30",
             "padded(hh, mm, 2); 0 <= mm <= 59",
         ),
+        (
+            r"The first line contains a string $s$ of length $n$ ($1 \le n \le 9$) of digits. "
+            r"The second line contains a string $t$ of length $m$ ($1 \le m \le n$).",
+            "12\nb",
+            "1 <= len(s) <= 9; 1 <= len(t) <= len(s)",
+        ),
+        (
+            r"The only line contains four integers $x_1, y_1, x_2, y_2$ ($0 \le x_i, y_i \le 9$). "
+            "It is guaranteed that the points are distinct.",
+            "1 2 1 3",
+            "x1 != x2 or y1 != y2",
+        ),
+        (
+            r"The only line contains three integers $c_i$ ($1 \le c_i \le 9$) — the roots of $y = kx$.",
+            "1 2 3",
+            "1 <= c <= 9",
+        ),
+        (
+            N + r"The next $n$ lines contain $n$ integers $d_{ij}$ ($1 \le d_{ij} \le 9$, $d_{ii} = 0$).",
+            "2\n0 1\n2 0",
+            "0 <= d <= 9; d_{i,j} >= 1 if i != j",
+        ),
+        (
+            EDGES + "The roads are one-way. There is at most one road between any two towns.",
+            "3 2\n1 2\n2 3",
+            "graph(n, u, v)",
+        ),
+        (EDGES[:-2] + " — a road between $u$ and $v$.", "3 2\n1 2\n2 3", "1 <= u, v <= n"),
+        (ARRAY + ". Each $a_i$ doesn't exceed $2$, so none is heavy.", "2\n2 1", "a <= 2"),
         (ARRAY + " — the permutation.", "2\n2 1", "permutation(a)"),
         (TREE + "It is guaranteed that the edges form a tree.", "2\n2 1", "tree(n, u, v)"),
         (
@@ -293,6 +336,16 @@ def test_prose_that_is_understood(told, sample, expected):
         ("Solve it.", ARRAY + ", the last being $1$.", "2\n2 1", "last being"),
         ("Solve it.", ARRAY + ", which add up to $3$.", "2\n2 1", "add up"),
         ("Solve it.", ARRAY + ". Here $a_1$ is the maximum.", "2\n2 1", "maximum"),
+        ("Solve it.", ARRAY + ". There can't be more than one lamp.", "2\n2 1", "can't"),
+        ("Solve it.", ARRAY + ". In the easy version no lamp is off.", "2\n2 1", "easy"),
+        ("Solve it.", ARRAY + ". Only light lamps are allowed.", "2\n2 1", "Only"),
+        ("Solve it.", ARRAY + ". Each $a_i$ is at most $2$ that is no cube.", "2\n2 1", "cube"),
+        (
+            "Solve it.",
+            ARRAY + ".\n\nAdditional constraints:\n\n- each test case has a lamp on the left;",
+            "2\n2 1",
+            "left",
+        ),
         ("All the weights are different.", ARRAY + ".", "2\n2 1", "different"),
         ("You may assume that a way exists.", ARRAY + ".", "2\n2 1", "assume"),
         ("One can get from any town to any other.", EDGES, "3 2\n1 2\n2 3", "any town"),
@@ -390,6 +443,11 @@ def test_a_formula_outweighs_the_word_positive():
         ("Solve it.", "If $a_i = 1$, the lamp is off."),
         ("Solve it.", "Note that there is no limit on the sum of the weights."),
         ("Solve it.", "All lamps are independent."),
+        ("Solve it.", "There are $a_i$ lamps in the $i$-th room."),
+        ("Solve it.", "$a_i = 1$ means that the lamp is off."),
+        ("Solve it.", "You will get 5 points for the correct submission."),
+        ("A polygon is drawn on the lid.", ""),
+        ("Say whether he is guaranteed to win.", ""),
         ("A permutation is an array of distinct integers.", ""),
         ("Find two distinct lamps with the same weight.", ""),
         ("He went to three different shops.", ""),
@@ -413,10 +471,34 @@ def test_a_sentence_that_binds_nothing_is_not_listed(legend, said):
         ("Solve it.", "The total number of lamps does not exceed $9000$.", "n <= 20; a <= 20"),
         ("All the weights are different.", "", "distinct(a)"),
         ("Solve it.", "It is guaranteed that an answer exists.", ""),
+        ("Solve it.", "It is guaranteed that not all weights are equal.", "a_1 != a_{n}"),
+        ("Solve it.", r"It is guaranteed that for a lit lamp, $a_i \le 2$.", "a <= 2"),
+        ("Solve it.", r"It is guaranteed that for a lit lamp $a_i \ne 1$, $a_i \le 2$.", ""),
+        ("Solve it.", "Each number from $1$ to $n$ occurs in $a$.", "a_i = i (1 <= i <= n)"),
     ],
 )
 def test_an_unread_sentence_has_the_inputs_that_surely_keep_it(legend, said, keeps):
     (condition,) = prose(f"{ARRAY}. {said}", "3\n2 3 1", legend).caveats.unread
+    assert lines(condition.keeps) == lines(keeps)
+
+
+@pytest.mark.parametrize(
+    ("said", "keeps"),
+    [
+        ("there is at least one empty cell", "count(s == '.') >= 1; count(s == '#') >= 1"),
+        ("there is exactly one wall", "count(s == '#') == 1"),
+        ("the first cell is empty", "s_{1} = '.'"),
+        ("there is at least one empty cell that he can reach", ""),
+        ("there is at least one escape", ""),
+        ("there is at least one wall and he can pass", ""),
+    ],
+)
+def test_a_promise_about_cells_is_kept_whichever_letter_they_have(said, keeps):
+    told = N + (
+        "The next line contains a string $s$ of length $n$, consisting of `.` and `#`. "
+        f"Here `.` means an empty cell and `#` means a wall. It is guaranteed that {said}."
+    )
+    (condition,) = prose(told, "3\n..#").caveats.unread
     assert lines(condition.keeps) == lines(keeps)
 
 

@@ -52,7 +52,17 @@ def _formula(sentence: ScannedSentence, found: re.Match[str]) -> None:
             try:
                 sentence.add([sentence.formulas.about_elements(chain.text)])
             except Untranslatable:
-                sentence.failed = True
+                sentence.failed |= not _is_of_the_story(sentence, formula)
+
+
+def _is_of_the_story(sentence: ScannedSentence, formula: str) -> bool:
+    """Whether it is an equation that a line's values stand for, as in "— the line y = kx"."""
+    is_gloss = re.search(r"(?:[—–]|denoting|meaning|indicating)[^(]*$", sentence.before)
+    if not is_gloss or re.search(r"[<>!∈]", formula) or re.search("such|hold|where", is_gloss[0]):
+        return False
+    bases = {name[1] for name in re.finditer(tex.NAME, formula)}
+    is_foreign = ":=" in formula or not all(map(sentence.names.find, bases))
+    return sentence.brings_names and is_foreign
 
 
 def _in_range(sentence: ScannedSentence, found: re.Match[str]) -> None:

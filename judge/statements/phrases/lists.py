@@ -41,13 +41,13 @@ def _distinct_values(sentence: ScannedSentence, found: re.Match[str]) -> None:
 def _are_distinct(sentence: ScannedSentence, found: re.Match[str]) -> None:
     fields, names = sentence.subjects, sentence.names
     as_rows = sentence.mention.startswith("(") and "..." not in sentence.mention
-    if not sentence.mention and re.search(_ROWS, sentence.before) and (points := _points(names)):
-        sentence.add(_apart(names, points), "distinct")
+    if not sentence.mention and re.search(_ROWS, sentence.before) and len(_points(names)) > 1:
+        _apart(sentence, found)
         return
     if not sentence.mention:
         fields = list(filter(names.is_list, sentence.about or names.uses))
         if not any(map(names.is_list, names.uses)) and not sentence.unknown:
-            fields = sentence.about
+            fields = [f for f, name in names.of.items() if f"{name} cases:" not in names.input()]
         as_rows = len(fields) == 2 and bool(re.search(_ROWS, sentence.before))
         if sentence.unknown and len(list(filter(names.is_list, names.uses))) > len(fields):
             raise Untranslatable
@@ -65,28 +65,36 @@ def _each_list(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _points(names: Names) -> list[list[Field]]:
-    """The points of an input that has nothing else but counts: x_1 y_1, or a_x a_y, or x_i y_i."""
+    """As x_1 y_1, or a_x a_y, or x_i y_i. None if other values could be a point too."""
+    others: list[object] = []
     points: dict[tuple[str, object], list[Field]] = {}
     for field, use in names.uses.items():
         if field.base.lower() in ("x", "y", "z"):
             points.setdefault((field.sub, use.around), []).append(field)
         elif field.sub.lower() in ("x", "y", "z"):
             points.setdefault((field.base, use.around), []).append(field)
-        elif not re.search(rf"\b{names.of[field]} (?:lines|cases):", names.input()):
+        elif field.size or field in names.strings:
             return []
+        elif not re.search(rf"\b{names.of[field]} (?:lines|cases):", names.input()):
+            others.append(use.around)
     found = list(points.values())
     listed = [point for point in found if names.is_list(point[0])]
     is_even = len({len(point) for point in found}) == 1 and len(found[0]) > 1
-    return found if is_even and len(found) > 1 and len(listed) < 2 else []
+    is_plain = all(not f.size for point in found for f in point) and len({*others}) == len(others)
+    return found if is_even and is_plain and len(listed) < 2 else []
 
 
-def _apart(names: Names, points: list[list[Field]]) -> list[str]:
+def _apart(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    names = sentence.names
+    if not (points := _points(names)):
+        raise Untranslatable
     lines = [
         " or ".join(f"{names.of[a]} != {names.of[b]}" for a, b in zip(one, other))
         for one, other in combinations(points, 2)
     ]
     listed = (point for point in points if names.is_list(point[0]))
-    return lines + [f"distinct({', '.join(names.of[f] for f in point)})" for point in listed]
+    lines += [f"distinct({', '.join(names.of[f] for f in point)})" for point in listed]
+    sentence.add(lines, "distinct")
 
 
 def _points_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -143,6 +151,11 @@ PHRASES: Table = (
     ),
     (rf"{_DISTINCT}(?=,? {ADJECTIVES}\w+s\b)", _distinct_values),
     (rf"{_IN_ONE} are {_DISTINCT}(?=\W*$)|{_DISTINCT} {_IN_ONE}(?=\W*$)", _each_list),
+    (
+        rf"(?:(?:located )?(?:at|in|on)|have) {_DISTINCT} "
+        r"(?:points|squares|cells|positions|locations|places|coordinates)(?=\W*$)",
+        _apart,
+    ),
     (rf"{_PAIR}(?:(?:,? and|,) {_PAIR})+ are {_DISTINCT}", _points_differ),
     (
         rf"{_DISTINCT}(?: from each other)?(?=\W*$|[,);]| and | —| integers\W*$)"

@@ -25,7 +25,7 @@ _SUMMED = (
 _ANOTHER_SUM = re.sub(r"\?P<\w+>", "?:", _SUMMED)
 _SUMS = (
     rf"{_ANOTHER_SUM}(?:,?(?: and| as well as)? (?:the )?{_ANOTHER_SUM})*"
-    rf" (?:each |both )?(?:is |equals |(?![$\d])){AMOUNT}"
+    rf" (?:each |both |also )?(?:is |equals |(?![$\d])){AMOUNT}"
 )
 
 
@@ -111,7 +111,10 @@ def _between(sentence: ScannedSentence, found: re.Match[str]) -> None:
     is_said_of_values = re.search(_VALUES, sentence.before)
     if (found["below"] or re.search(r"\$.*[A-Za-z]", found["low"] or "")) and not is_said_of_values:
         raise Untranslatable  # an edge between u and v
-    sentence.add(_each(sentence, sentence.bounded("#", found)))
+    if sentence.facts and " == len(" in sentence.facts[-1].line:  # "equal, and at most 10"
+        sentence.add([sentence.bounded(sentence.facts[-1].line.partition(" ")[0], found)])
+    else:
+        sentence.add(_each(sentence, sentence.bounded("#", found)))
 
 
 def _between_or(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -132,6 +135,8 @@ def _interval(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 def _signed(sentence: ScannedSentence, found: re.Match[str]) -> None:
     names, least = sentence.names, 0 if found[0].lower().startswith("non") else 1
+    if not least and sentence.brings_names and names.strings.issuperset(sentence.about):
+        return  # digits have no sign
     fields = sentence.chosen(lambda field: field not in names.strings)
     if not sentence.subjects and re.match(r"(?i)all .*input", sentence.text):
         fields = [field for field in names.uses if field not in names.strings]
@@ -181,6 +186,11 @@ def _real(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 PHRASES: Table = (
     (_SUMS, _sums),
+    (
+        rf"neither (?:the )?{_ANOTHER_SUM} nor (?:the )?{_ANOTHER_SUM} exceeds? "
+        rf"(?P<most>{VALUE})",
+        _sums,
+    ),
     (rf"number of (?:its )?digits(?: (?:in|of) (?:\S+ ){{1,2}}| )(?:is )?{AMOUNT}", _digits),
     (rf"{AMOUNT} (?:decimal )?(?:digits|characters)\b(?! after)", _digits),
     (r"\$([^$]+)\$ is (?:always )?(?:an )?(even|odd)\b", _parity),

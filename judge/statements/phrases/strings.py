@@ -21,6 +21,7 @@ _CLASSES = {
     rf"{_LATIN}(?:lower-? ?case|small) {_NOUN}": "a-z",
     rf"{_LATIN}(?:upper-? ?case|capital) {_NOUN}": "A-Z",
     r"binary digits\b": "01",
+    r"(?:characters with )?ASCII.codes? (?:between|from) \$?3[23]\$?(?: \(\S+(?: \S+)?\))? (?:and|to) \$?12[67]\$?": "!-~",
     r"(?:decimal )?digits\b|(?<=or )a digit\b": "0-9",
     r"(?:an? )?(?:dots?|periods?)(?: signs?| characters?)?\b": ".",
     r"(?:an? )?question marks?": "?",
@@ -69,6 +70,7 @@ def _letters(text: str) -> str:
     letters = ""
     for item in re.finditer(f"(?i){_ITEM}", text):
         listed = [_unquoted(literal) for literal in re.findall(_LITERAL, item[0])]
+        listed = [] if re.match(r"\$01\$-|.*ASCII", item[0]) else listed
         if any(len(letter) != 1 for letter in listed):
             raise Untranslatable
         if re.search(_SPAN, item[0]):  # the signs of "`.`, `#`, `1`, ..., `9`" are not in the span
@@ -102,7 +104,7 @@ def _one_of(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _alphabet(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    single = re.search(_IS, sentence.before) and "binary" not in found[0]
+    single = re.search(_IS, sentence.before) and not re.search("binary|01.-", found[0])
     has_class = re.search("[a-z]{5}|zero", found[0].replace("through", ""))
     if not (has_class or re.search(_CONSISTS, sentence.before) or (single and "..." in found[0])):
         raise Untranslatable
@@ -132,7 +134,7 @@ def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
         raise Untranslatable
     if re.match(r"(?i)lengths of two", found[0]):
         raise Untranslatable
-    if re.search(r"(?i)length of each", found[0]) and not named:
+    if re.search(r"(?i)length of each(?! of them)", found[0]) and not named:
         sentence.subjects = [
             field for field in sentence.names.uses if field in sentence.names.strings
         ]
@@ -144,6 +146,8 @@ def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
         raise Untranslatable
     lengths = [f"len({sentence.names.of[field]})" for field in _strings(sentence)]
     sentence.add([sentence.bounded(length, found) for length in lengths])
+    if parity := found.groupdict().get("parity"):
+        sentence.add([f"{length} % 2 == {int(parity == 'odd')}" for length in lengths], parity)
 
 
 def _same_length(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -251,9 +255,9 @@ PHRASES: Table = (
     (
         rf"(?:lengths?|number of {LETTERS} in|number of its {LETTERS})"
         rf"(?: (?:of )?(?:each |the |this |both )*"
-        rf"(?:(?:string|word|line)s? ?)?(?P<of>{GROUP})?)? ?(?:each )?"
+        rf"(?:(?:string|word|line)s? ?|of them)?(?P<of>{GROUP})?)? ?(?:each )?"
         rf"(?:is |are |of |ranges? |will be |equals )?(?:within (?:the )?range )?"
-        rf"(?:each |both |equal to )?{AMOUNT}(?: {LETTERS})?",
+        rf"(?:each |both |equal to |an (?P<parity>odd|even) number )?{AMOUNT}(?: {LETTERS})?",
         _length,
     ),
     (
@@ -263,7 +267,7 @@ PHRASES: Table = (
     ),
     (rf"{AMOUNT}(?= {ADJECTIVES}{LETTERS}(?! after))", _length),
     (rf"length-(?P<exact>{VALUE})(?= string)", _length),
-    (r"non-? ?empty(?! sub)|(?<=are )not empty|(?<=is )not empty", _nonempty),
+    (r"non-? ?empty(?! sub)|(?<=are )not empty|(?<=i[sn] )not empty", _nonempty),
     (
         r"(?:the )?(?:same|equal) lengths?|lengths (?:of [\w $]{0,30})?are (?:equal|the same)",
         _same_length,

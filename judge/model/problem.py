@@ -75,6 +75,7 @@ class Source(NamedTuple):
     grouped: bool = False  # a testlib checker that takes each test's --testset and --group
     flags: tuple[str, ...] = ()  # more for its compiler, after all the others
     driver: str = ""  # Python that is added to its end, to call its function on each case
+    mutants: bytes = b""  # is built in place of the file's text; see programs/mutation/schema.py
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
     alone: bool = False  # as on an online judge: without the user's search paths and macros
@@ -176,6 +177,7 @@ class Subtask(NamedTuple):
     reject_points: float = 0.0
     always_passes: bool = False
     closed: bool = False  # it holds the tests that name it, even none, and no others
+    lowest_wins: bool = False  # so a score of 0 is no failure
     title: str = ""  # in a table's heading, if shorter than its name
 
 
@@ -194,10 +196,13 @@ class Batch(NamedTuple):
     like: Test | None = None  # the test that it makes, but for the data
 
 
+DEFAULT_BATCH = Batch("default", 20, default=True)
+
+
 class Expectation(NamedTuple):
     """What a listed solution should get. Empty fields ask for nothing."""
 
-    verdicts: frozenset[Verdict] = frozenset()  # the solution's verdict is one of these
+    verdicts: frozenset[Verdict] = frozenset()  # its verdict, or each scoped subtask's, is one
     permitted: frozenset[Verdict] = frozenset()  # every test's is
     required: frozenset[Verdict] = frozenset()  # some test's is
     score: tuple[float, float] | None = None

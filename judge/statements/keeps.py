@@ -17,7 +17,9 @@ _UPPER_BOUND = re.compile(
 )
 _FITS = re.compile(r"(?i)\bfits? (?:in|into)\b")
 _SUM = re.compile(r"(?i)\b(?:sums?|total)\b|∑|\+ ?\.\.\.")
-_RESULT = re.compile(r"(?i)\b(?:(?:the|this) number(?= fits)|answers?|results?|resulting|printed|output)\b")
+_RESULT = re.compile(
+    r"(?i)\b(?:(?:the|this) number(?= fits)|answers?|results?|resulting|printed|output)\b"
+)
 # With any of these, a sentence says more than how large each value is, or which letters it has.
 _RELATES = re.compile(
     r"(?i)\b(?:exist\w*|exactly|at least|first|last|same|equal\w*|once|twice|such|there|order\w*"

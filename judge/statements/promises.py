@@ -28,9 +28,38 @@ _RELATES = re.compile(
     r"|connected|reach\w*|first|last|border|corner|sub\w+|segments?|blocks?|groups?)\b"
 )
 _OF_ANY_INPUT = frozenset(
-    "cell cells square squares grid table field board map initial initially at least one exactly"
-    " most not non no without located total query queries event events operation operations"
-    " command request".split()
+    [
+        "cell",
+        "cells",
+        "square",
+        "squares",
+        "grid",
+        "table",
+        "field",
+        "board",
+        "map",
+        "initial",
+        "initially",
+        "at",
+        "least",
+        "one",
+        "exactly",
+        "most",
+        "not",
+        "non",
+        "no",
+        "without",
+        "located",
+        "total",
+        "query",
+        "queries",
+        "event",
+        "events",
+        "operation",
+        "operations",
+        "command",
+        "request",
+    ]
 )
 _EXPLAINS_VALUE = re.compile(
     r"(?i)(?=.*(?:`\W?[^`]+\W?`|['\"«]\S['\"»]|[$ =][012]\b|\bzero))"
@@ -85,7 +114,7 @@ class Promises:
             each = [f"count({name} == {value}) {sign} {amount}" for value in values]
             if said.get("none"):
                 each = [line.replace("==", "!=") for line in each]
-            # Of two letters, "at least" may be said of one only. Of more, it may be said of several.
+            # Of two letters the words mean one, which the samples may show. Of more, maybe several.
             seen = [line for line in each if self.evidence.first_true(line)]
             lines += each if sign != "==" and (len(values) > 2 or not seen) else seen
         return lines
@@ -125,7 +154,9 @@ class Promises:
     def _strings_differ(self, found: re.Match[str], read: ScannedSentence) -> list[str]:
         """One begins with a letter that the other does not."""
         names = self.names
-        fields = read.named(found[0].replace("!=", "$ $")) or [*filter(names.strings.__contains__, names.uses)]
+        fields = read.named(found[0].replace("!=", "$ $")) or [
+            *filter(names.strings.__contains__, names.uses)
+        ]
         if len(fields) != 2 or not names.strings.issuperset(fields):
             return []
         if not re.search(FORMULA, found[0]) and any(map(names.is_list, fields)):

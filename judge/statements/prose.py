@@ -31,8 +31,8 @@ _MARKER = re.compile(
     rf" (?:(?:following|next|subsequent|more|other) )?(?:lines\b|rows\b|line(?=,| follow)))"
     rf"|\b(?:{_ORDINAL}|one|\d(?:st|nd|rd|th))(?: and (?:the )?(?:only|last))?(?: input)?"
     rf" (?:line\b|(?:one|of them|string)(?= {_VERB}))"
-    rf"|\b(?:(?<!lines of the )input(?: data)?|(?:each|every) (?:of the {FORMULA} )?{CASES}|the second"
-    rf"|the third) (?={_VERB})",
+    rf"|\b(?:(?<!lines of the )input(?: data)?|(?:each|every) (?:of the {FORMULA} )?{CASES}"
+    rf"|the second|the third) (?={_VERB})",
     re.IGNORECASE,
 )
 _CASE_COUNT = re.compile(rf"(?i)(?:number|amount|count) (?:of )?(?:the |input )?{CASES}|\$ {CASES}")
@@ -174,7 +174,9 @@ def _lines(passage: _Passage, known: list[Field], times: str) -> list[InputForma
         spelled = [f.spelled for f in way]
         spaced = [f._replace(size=f.length, length="", text=False) if f.length else f for f in way]
         columns = [f._replace(size="", starts=("1",)) if f.size == times != "" else f for f in way]
-        is_column = not re.search(f"(?i){LETTERS}|string", passage.text)  # a_1, ..., a_n, one a line
+        is_column = not re.search(
+            f"(?i){LETTERS}|string", passage.text
+        )  # a_1, ..., a_n, one a line
         shapes = (way, columns if is_column else way, spelled, spaced)
         options += [(FieldLine(tuple(items)),) for items in shapes]
         if len(way) > 1 and (all(f.text or f.size for f in way) or "per line" in passage.text):

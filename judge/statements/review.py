@@ -12,7 +12,8 @@ from judge.statements.promises import Promises
 from judge.statements.vocabulary import PROMISE, shown
 
 _RESTATED = re.compile(
-    r"(?:(?:[,;] | \()that is,?|[,;]? \(?(?:i\. ?e\.|that is,|in other words|(?:more )?formally)[,:]?"
+    r"(?:(?:[,;] | \()that is,?"
+    r"|[,;]? \(?(?:i\. ?e\.|that is,|in other words|(?:more )?formally)[,:]?"
     r"|(?P<follows>(?:[,;] | \()(?:(?:this|it|which) (?:also )?means|e\. ?g\.|so(?! that)|thus"
     r"|therefore)|(?<=\$) so(?! that)),?) "
 )
@@ -86,7 +87,9 @@ class Review:
         text = sentence.text
         if any(field.joint == ":" for field in self.names.uses) and _ABOUT_CLOCK.search(text):
             return not PROMISE.search(text) and not re.search(r"\b12\b", text)
-        if unread.is_harmless(text, not in_format) and not (sentence.brings_names and sentence.facts):
+        if unread.is_harmless(text, not in_format) and not (
+            sentence.brings_names and sentence.facts
+        ):
             return True
         if self._is_restated(sentence):
             return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from judge.language import Spec, compile_description
@@ -25,8 +26,8 @@ class SampleTrial:
         """`given` are the user's own constraints. They may leave the samples out."""
         self.names, self.input, self.given = names, names.input(), given
         self.samples = [sample.encode(errors="replace") for sample in samples]
-        self._trials = 0
         self._refused: set[str] = set()
+        self._results: dict[tuple[frozenset[str], frozenset[Field]], bool] = {}
 
     def fits(self) -> bool:
         """Whether the format accepts the samples, whatever their values."""
@@ -122,14 +123,14 @@ class SampleTrial:
         return compile_description(Description(Passage(self.input, "input"), (constraints,)))
 
     def _accepts(self, lines: Sequence[str], strings: set[Field]) -> bool:
-        self._trials += 1
-        if self._trials > _MOST_TRIALS:
-            return False
-        try:
-            self._tables(lines, strings)
-        except (ConfigError, Reject, TooComplex):
-            return False
-        return True
+        key = frozenset(lines), frozenset(strings)
+        if key not in self._results:
+            self._results[key] = False
+            with suppress(ConfigError, Reject, TooComplex):
+                if len(self._results) <= _MOST_TRIALS:
+                    self._tables(lines, strings)
+                    self._results[key] = True
+        return self._results[key]
 
     def _tables(self, lines: Sequence[str], strings: set[Field]) -> list[Table]:
         open_names = sorted({self.names.of[field] for field in strings} - _declared(lines))

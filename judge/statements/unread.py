@@ -56,7 +56,8 @@ CLAIM = re.compile(
     r"|at most|exactly|once|twice|exceed\w*|than|exist\w*|always|already|same|adds? up|sums?|being"
     r"|first(?= \$\w\$ (?!lines))|divisible|coprime|powers? of"
     r"|multiples? of|divisors?|correct|valid|consistent|leading|differs?|repeat\w*|encoded"
-    r"|uniquely|(?:starts?|begins?|ends?) with(?=  | [`'\"]| zero| an? (?:\w+ )?(?:letter|digit)))\b"
+    r"|uniquely|(?:starts?|begins?|ends?) with"
+    r"(?=  | [`'\"]| zero| an? (?:\w+ )?(?:letter|digit)))\b"
 )
 # Words that make one when they are said of the values themselves, and not of what they stand for.
 _ATTRIBUTE = re.compile(
@@ -72,14 +73,17 @@ _GLOSS = re.compile(
 _EXPLAINS = re.compile(
     r"(?i)\b(?:describ|descript|denot|represent|mean|indicat|correspond|format|follow|specif"
     rf"|stands? for|numbered|numerated|indexed|separat|{CASES})"
-    r"|\bdefines|\bshows|\$[ij]\$ ?-?th\b.*(?:_\{|\bis the (?!m..im|larg|small|great|least|same|only))"
+    r"|\bdefines|\bshows"
+    r"|\$[ij]\$ ?-?th\b.*(?:_\{|\bis the (?!m..im|larg|small|great|least|same|only))"
     r"|_\{.*\$[ij]\$ ?-?th\b"
     rf"|\b(?:lines?|of them|query|input) (?:contains?|consists?)|^(?:if|otherwise)\b"
     rf"|^(?:here,? |the \w+ )?{FORMULA}(?: \([^()]*\))? ?"
     r"(?:[—–:]|(?:is|are|equals) (?:equal to )?the "
     rf"(?!m..im|larg|small|great|least|same|only))|^the \S+ ?-?th\b[^$]*(?:{FORMULA}[^$]*)*\bif\b"
 )
-_EMPTY = re.compile(r"(?i)integer|length|constraint|format|numbered|indexed|guaranteed\W*$|not |leading")
+_EMPTY = re.compile(
+    r"(?i)integer|length|constraint|format|numbered|indexed|guaranteed\W*$|not |leading"
+)
 _LITERAL = re.compile(r"""['"«]?`['"]?([!-~])['"]?`['"»]?|['"«]([!-~])['"»]""")
 _FORM = re.compile(r"""\W{0,3}(?:\d|[-+?]|`\w+`)[$`" ]+(?:[—–:(]|\$?[a-z]\b)""")
 _VALUE_MEANS = (
@@ -95,7 +99,7 @@ _PREDICATE = re.compile(
     r"(?:\S+ ){0,3}\S+$|^(?:all|each|every|any)\b.*\b(?:ha(?:s|ve)|lies?|belongs?|contains?)\b"
 )
 _PLACED = re.compile(
-    r"(?i)\b(?:(?:first|last)(?! line)|starts?|ends?|being|one|single|diagonal|border\w*)\b"
+    r"(?i)\b(?:(?:first|last)(?! line)|starts?|ends?|(?<=\) )being|one|single|diagonal|border\w*)\b"
 )
 
 _ADVICE = (
@@ -209,7 +213,13 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
     is_form = in_format and bool(_FORM.match(text))
     explains = in_format and (sentence.brings_names or opens_line(text) or _EXPLAINS.search(text))
     if not sentence.unknown:
-        return bool(sentence.facts or sentence.defines or explains or _EMPTY.search(text) or text.startswith("($"))
+        return bool(
+            sentence.facts
+            or sentence.defines
+            or explains
+            or _EMPTY.search(text)
+            or text.startswith("($")
+        )
     head, meaning, more = _parts(sentence)
     quoted = {"".join(found) for found in _LITERAL.findall(text)}
     quoted -= {field.base for field in sentence.names.uses}
@@ -219,13 +229,17 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
     is_short = len(sentence.unknown) < 5 and not re.search(r"\b(?:and|or|if)\b.*\w", rest)
     is_short &= not any(re.search("(?:ed|ing)$", word) for word in sentence.unknown)
     is_said = bool(sentence.facts) and is_short and not (_claims(rest) or quoted - set(letters))
-    if PROMISE.search(text) or not in_format or (is_said and len(sentence.unknown) == 1):
+    is_said &= "distinct" not in properties(rest, ())
+    is_plain = len(sentence.unknown) == 1 and not properties(rest, ())
+    if PROMISE.search(text) or not in_format or (is_said and is_plain):
         return is_said
     if is_form or re.match(r"(?i)(?:note that )?(?:if|otherwise)", text):
         return not _QUANTITY.search(rest if not is_form else head + more)
     if quoted and quoted <= set(letters) and not _PLACED.search(rest):  # "`.` if it has no wall"
         return not _QUANTITY.search(rest)
-    spelled = head if sentence.brings_names and not sentence.names.strings & {*sentence.about} else rest
+    spelled = (
+        head if sentence.brings_names and not sentence.names.strings & {*sentence.about} else rest
+    )
     if _LITERAL.search(spelled) and quoted - set(letters) and not re.search("separat", rest):
         return False
     if not sentence.brings_names and re.match(_VALUE_MEANS, text):
@@ -260,7 +274,9 @@ def _parts(sentence: ScannedSentence) -> tuple[str, str, str]:
     rest = sentence.rest
     if not (gloss := _GLOSS.search(sentence.text)):
         return rest, "", ""
-    more = re.compile(r"[,;(] ?(?:and |but )?(?:no|none|all|each|which|they|it|so|the last|given)\b")
+    more = re.compile(
+        r"[,;(] ?(?:and |but )?(?:no|none|all|each|which|they|it|so|the last|given)\b"
+    )
     clause = more.search(sentence.text, gloss.end())
     end = clause.start() if clause else len(rest)
     return rest[: gloss.start()], rest[gloss.end() : end], rest[end:]

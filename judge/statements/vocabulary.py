@@ -2,11 +2,24 @@
 
 import re
 
-_NUMBERS: tuple[str, ...] = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS: tuple[str, ...] = (
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+)
 _NUMBERS += ("eleven", "twelve")
 NUMBERS = {word: str(value) for value, word in enumerate(_NUMBERS)}
 FORMULA = r"\$[^$]+\$"
-VALUE = rf"(?:{FORMULA}|(?:(?<= )-)?\d{{1,30}}(?:[, ]\d{{3}}){{0,9}}+(?![\w^]|\.\d)|(?:{'|'.join(NUMBERS)})\b)"
+_DIGITS = r"(?:(?<= )-)?\d{1,30}(?:[, ]\d{3}){0,9}+(?![\w^]|\.\d)"
+VALUE = rf"(?:{FORMULA}|{_DIGITS}|(?:{'|'.join(NUMBERS)})\b)"
 GROUP = rf"{FORMULA}(?:(?:,? and|,) {FORMULA}){{0,9}}+"
 ADJECTIVES = (
     r"(?:(?:space[- ]separated|non-? ?negative|positive|pairwise|distinct|different|unique|integer"
@@ -17,8 +30,9 @@ LETTERS = r"(?:characters?|letters?|symbols?|digits?|chars)\b"
 CASES = r"(?:test ?-?cases?|tests?|cases?|data ?sets?|sets? of (?:input|test)(?: data)?)\b"
 AT_MOST = (
     r"(?:(?:(?:does|do|will|should|must|can|did) ?n[o']t|won't|not|never) exceed(?:s|ing)?"
-    r"|(?:is |are |will (?:be )?)?(?:at most|not? (?:be )?(?:more|greater|longer|larger|bigger) than"
-    r"|(?:less|smaller)(?: than)? or equal(?: to| than)?|equal(?: to)? or less than|up to|bounded by))"
+    r"|(?:is |are |will (?:be )?)?(?:at most|up to|bounded by"
+    r"|not? (?:be )?(?:more|greater|longer|larger|bigger) than"
+    r"|(?:less|smaller)(?: than)? or equal(?: to| than)?|equal(?: to)? or less than))"
 )
 _OR_MORE = r"(?:greater|more)(?: than)? or equal(?: to| than)?"
 RANGE = (

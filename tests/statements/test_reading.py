@@ -286,7 +286,8 @@ TREE = (
             "1 <= c <= 9",
         ),
         (
-            N + r"The next $n$ lines contain $n$ integers $d_{ij}$ ($1 \le d_{ij} \le 9$, $d_{ii} = 0$).",
+            N
+            + r"The next $n$ lines contain $n$ integers $d_{ij}$ ($1 \le d_{ij} \le 9$, $d_{ii} = 0$).",
             "2\n0 1\n2 0",
             "0 <= d <= 9; d_{i,j} >= 1 if i != j",
         ),
@@ -297,6 +298,12 @@ TREE = (
         ),
         (EDGES[:-2] + " — a road between $u$ and $v$.", "3 2\n1 2\n2 3", "1 <= u, v <= n"),
         (ARRAY + ". Each $a_i$ doesn't exceed $2$, so none is heavy.", "2\n2 1", "a <= 2"),
+        (
+            TREE + r"The last line contains $n$ integers $w_1, \dots, w_n$. "
+            r"They form a tree. All $w_i$ are different ($1 \le w_i \le 9$).",
+            "2\n2 1\n3 4",
+            "distinct(w)",
+        ),
         (ARRAY + " — the permutation.", "2\n2 1", "permutation(a)"),
         (TREE + "It is guaranteed that the edges form a tree.", "2\n2 1", "tree(n, u, v)"),
         (

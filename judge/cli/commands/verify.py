@@ -1,5 +1,6 @@
 """`judge verify`."""
 
+import sys
 from typing import Any
 
 import click
@@ -19,7 +20,7 @@ def command(problem: str | None, **given: Any) -> None:
     from judge.cli.invocation import invocation
     from judge.model.errors import ConfigError
     from judge.model.outcome import Conclusion
-    from judge.report import checklists
+    from judge.report import checklists, documents
     from judge.workflows.author.verify.checks import verify
     from judge.workflows.problem.target import workspaces
 
@@ -34,8 +35,14 @@ def command(problem: str | None, **given: Any) -> None:
         for name in names:
             found = current.problem(name)
             results = verify(current.context, found, current.options)
-            current.show(checklists.verify_lines(found.name, results))
-            checks += ({"problem": found.name, **check._asdict()} for check in results)
-        ok = all(check["ok"] is not False for check in checks)
-        current.conclude(Conclusion.sure(ok))
-        current.emit_fields(found.name if problem else None, ok, checks=checks)
+            current.show(checklists.verify_lines(found.name, results, wraps=sys.stdout.isatty()))
+            checks += (checklists.check_fields(found.name, check) for check in results)
+        failed = [None for check in checks if check["ok"] is False]
+        conclusion = Conclusion.of([*failed, *current.context.doubts])
+        current.conclude(conclusion)
+        if conclusion.doubts:
+            current.show_outcome(conclusion)
+        named = found.name if problem else None
+        current.emit(
+            {**documents.document(named, conclusion, current.context.notes), "checks": checks}
+        )

@@ -11,15 +11,15 @@ from judge.checking import compare
 from judge.formats import loose
 from judge.formats.strict_yaml import nodes
 from judge.formats.strict_yaml.nodes import Node
-from judge.formats.yaml import caveats, schema
+from judge.formats.yaml import caveats, expectations, schema
 from judge.model import caps
 from judge.model.errors import suggest
 from judge.model.files import shown
 from judge.model.problem import (
+    DEFAULT_BATCH,
     Batch,
     Comparison,
     Description,
-    Expectation,
     Language,
     Passes,
     Problem,
@@ -28,7 +28,6 @@ from judge.model.problem import (
     Subtask,
     Test,
 )
-from judge.model.verdict import Verdict
 from judge.programs import languages
 from judge.programs.cache import Cache
 
@@ -139,14 +138,14 @@ class Workspace:
             self._existing(fields["path"], remedy)
         return self._source(fields)
 
-    def _solution(self, text: str, fields: dict[str, Any], node: Node) -> Solution:
-        score = (fields["score"], fields["score"]) if "score" in fields else None
-        verdicts = fields.get("verdict", () if score else ("AC",))
-        rule = Expectation(frozenset(map(Verdict, verdicts)), score=score)
+    def _solution(
+        self, text: str, fields: dict[str, Any], node: Node, subtasks: tuple[Subtask, ...]
+    ) -> Solution:
+        rules = expectations.read(fields, node, subtasks)
         source = Source(
             self._resolved(text), self._language_name(fields), standard=fields.get("standard", "")
         )
-        return Solution(source, (rule,), label=text, origin=f"{node.origin}:{node.key_line}")
+        return Solution(source, rules, label=text, origin=f"{node.origin}:{node.key_line}")
 
     def _grader(self, entries: dict[str, Any]) -> tuple[tuple[str, tuple[Path, ...]], ...]:
         from judge.programs import graders
@@ -207,9 +206,12 @@ class Workspace:
         if "subtasks" in fields:
             changes["subtasks"] = _subtasks(fields["subtasks"], "input" in fields)
         if "plan" in fields:
-            changes["plan"] = self._plan(fields["plan"][0], fields["plan"][1], fields)
+            changes["plan"] = self._plan(fields["plan"][0], fields["plan"][1], fields, problem.plan)
         solutions = fields.get("solutions", {})
-        listed = tuple(self._solution(text, *entry) for text, entry in solutions.items())
+        subtasks = changes.get("subtasks", problem.subtasks)
+        listed = tuple(
+            self._solution(text, own, at, subtasks) for text, (own, at) in solutions.items()
+        )
         expects_points = any("score" in entry for entry, _ in solutions.values())
         if "objective" in fields and ("subtasks" in fields or expects_points):
             raise node.error(
@@ -223,7 +225,6 @@ class Workspace:
             tests = tuple(test._replace(verbatim=True) for test in tests)
         if "package" in fields:  # what amends it is taken on the same terms
             tests = tuple(test._replace(vetted=True) for test in tests)
-            subtasks = changes.get("subtasks", problem.subtasks)
             changes["subtasks"] = tuple(subtask._replace(closed=True) for subtask in subtasks)
         problem = problem._replace(
             tests=problem.tests + tests,
@@ -238,8 +239,13 @@ class Workspace:
         return problem
 
     def _plan(
-        self, plan: int | dict[str, Any], node: Node, problem: dict[str, Any]
+        self,
+        plan: int | dict[str, Any],
+        node: Node,
+        problem: dict[str, Any],
+        packaged: tuple[Batch, ...] | None,
     ) -> tuple[Batch, ...]:
+        """`packaged` is the plan of the package that the problem amends."""
         subtasks = problem.get("subtasks", {})
         edges = isinstance(plan, int) and plan > 0
         if isinstance(plan, int):
@@ -248,9 +254,16 @@ class Workspace:
                 name: {"count": plan, "subtask": (name, node)} for name in names
             }
             plan = by_subtask or {"random": {"count": plan}}
-        batches = []
+        batches: list[Batch] = []
         total = 0
         for name, fields in plan.items():
+            # The default tests come first, so that their seeds do not depend on the other batches.
+            if isinstance(fields, int):
+                usual = (DEFAULT_BATCH._replace(repeat=fields),) if packaged is None else packaged
+                batches += usual if fields else ()
+                total += fields * max(len(subtasks), 1)
+                _require_few_enough(total, node)
+                continue
             subtask, place = fields.get("subtask", (None, node))
             if subtask is not None and subtask not in subtasks:
                 raise place.error(f"there is no subtask '{subtask}'; {suggest(subtask, subtasks)}")
@@ -260,17 +273,20 @@ class Workspace:
             if needs_generator and not generator and "generator" not in problem:
                 raise node.error(f"the plan's '{name}' needs a 'generator'")
             total += max(count, 1) * math.prod(map(len, arguments.values()))
-            if total > caps.GENERATED_TESTS:
-                raise node.error(
-                    f"the plan is over the limit of {caps.GENERATED_TESTS:,} tests; use "
-                    "'judge stress'"
-                )
+            _require_few_enough(total, node)
             for values in itertools.product(*arguments.values()):
                 args = tuple(zip(arguments, values))
                 varying = [str(value) for key, value in args if len(arguments[key]) > 1]
                 label = "-".join([name, *varying])
                 batches.append(Batch(label, count, args, subtask, generator=generator, edges=edges))
         return tuple(batches)
+
+
+def _require_few_enough(tests: int, plan: Node) -> None:
+    if tests > caps.GENERATED_TESTS:
+        raise plan.error(
+            f"the plan is over the limit of {caps.GENERATED_TESTS:,} tests; use 'judge stress'"
+        )
 
 
 def _samples(samples: tuple[dict[str, str], ...]) -> list[Test]:

@@ -41,7 +41,7 @@ class Distinct(NamedStructure):
                 model.rules.append(RowRule((gap - 1, -gap - 1), call.place))
             return
         (first, *others), group = columns, None
-        if first.kind == "string" and first.detail and first.level.kind in ("root", "cases"):
+        if first.kind == "string" and first.detail and first.level.kind == "root":
             columns, group = (first.detail, *others), first.level  # a single string's letters
         model.structures.append(cls(columns, group or call.group(columns), call.place))
         if len(columns) > 1 and any(column.kind == "string" for column in columns):

@@ -49,7 +49,9 @@ def _not_all(sentence: ScannedSentence, found: re.Match[str]) -> None:
 def _letter_at(sentence: ScannedSentence, found: re.Match[str]) -> None:
     for place in re.findall(r"\$([^$=]+)", found["places"].replace("$ and $", " $")):
         if "_" in place:
-            sentence.add([f"{sentence.formulas.about_elements(place.strip())} = '{found['letter']}'"])
+            sentence.add(
+                [f"{sentence.formulas.about_elements(place.strip())} = '{found['letter']}'"]
+            )
 
 
 def _has_form(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -62,7 +64,8 @@ def _has_form(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 PHRASES: Table = (
     (
-        rf"{_START}there (?:is|are|exists?) (?:(?=at |exactly){AMOUNT} |an? )?(?:\w+ )?(?:\$\(?i(?:, ?j)?\)?\$ )?"
+        rf"{_START}there (?:is|are|exists?) (?:(?=at |exactly){AMOUNT} |an? )?(?:\w+ )?"
+        r"(?:\$\(?i(?:, ?j)?\)?\$ )?"
         rf"(?:such that|with|for which) {_ELEMENT} ?(?P<sign>!?=|[<>]=?){_VALUE}{_END}",
         _some_are,
     ),

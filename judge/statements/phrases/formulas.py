@@ -160,7 +160,8 @@ EMPTY_PHRASES: Table = (
         _no_leading_zeros,
     ),
     (
-        r"(?:first|leading) (?:\(leftmost\) )?digit (?:of \S+ )?is (?:not(?: equal to)?|different from)"
+        r"(?:first|leading) (?:\(leftmost\) )?digit (?:of \S+ )?is "
+        r"(?:not(?: equal to)?|different from)"
         rf"(?: a)? {_ZERO}|(?:does not|doesn't) (?:begin|start) with (?:an? |digit )?{_ZERO}",
         _no_leading_zeros,
     ),
@@ -170,8 +171,8 @@ EMPTY_PHRASES: Table = (
     (r"\(?without (?:the )?quotes", _nothing),
     (r"\$[GT]\$(?= is (?:an? )?(?:simple|connected|tree))", _nothing),
     (
-        r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?(?:given )?"
-        r"(?:roads|edges|bridges|streets)",
+        r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?"
+        r"(?:given )?(?:roads|edges|bridges|streets)",
         _nothing,
     ),
     (r"\((?:as )?(?:defined|described) (?:in|above)[\w ]*\)", _nothing),

@@ -9,7 +9,10 @@ _NO = r"(?:no|(?:(?:does|do|will|did) ?n[o']t|won't) (?:contain|have)(?: any)?|w
 _LOOPS = r"(?:self[- ]?)?loops?(?: edges)?"
 _REPEATS = r"(?:multiple|multi|parallel|duplicated?|double|repeated)[- ]?(?:edges|roads|arcs)"
 _EITHER = rf"(?:{_LOOPS}|{_REPEATS})"
-_LINK = r"(?:edge|road|bridge|path|corridor|street|highway|flight|tunnel|passage|channel|arc|connection)"
+_LINK = (
+    r"(?:edge|road|bridge|path|corridor|street|highway|flight|tunnel|passage|channel|arc"
+    r"|connection)"
+)
 _PLACE = (
     r"(?:vertex|vertices|nodes?|cells?|city|cities|towns?|islands?|intersections?|junctions?"
     r"|rooms?|cross ?roads?|stations?|planets?|squares?|buildings?|villages?|caves?|halls?|houses?)"
@@ -34,7 +37,10 @@ PHRASES: Table = (
     ),
     (rf"{_NO} {_EITHER}(?:,? (?:and|or|nor)(?: no)? {_EITHER})?", _graph("simple")),
     (rf"(?:(?:exists|can be) )?{_ONE_LINK} (?:between|connecting) {_PAIR}", _graph("simple")),
-    (rf"(?:between )?{_PAIR},? (?:there is|there exists|(?:is|are) connected by) {_ONE_LINK}", _graph("simple")),
+    (
+        rf"(?:between )?{_PAIR},? (?:there is|there exists|(?:is|are) connected by) {_ONE_LINK}",
+        _graph("simple"),
+    ),
     (
         r"(?:each|every) (?:unordered )?(?:pair|edge|road)(?: of \w+| \$[^$]+\$)? (?:will )?"
         r"(?:occurs?|appears?|is given|is presented|is listed)"

@@ -59,7 +59,11 @@ def _each_list(sentence: ScannedSentence, found: re.Match[str]) -> None:
     names = sentence.names
     rows = [f for f, use in names.uses.items() if f.size and len(use.counts) == 2]
     sizes = [size for field in rows for size in names.find(field.size.partition("_")[0])]
-    if len(rows) != 1 or not any(map(names.is_list, sizes)) or {*sentence.named(sentence.text)} - {*rows}:
+    if (
+        len(rows) != 1
+        or not any(map(names.is_list, sizes))
+        or {*sentence.named(sentence.text)} - {*rows}
+    ):
         raise Untranslatable
     sentence.add([f"distinct({names.of[rows[0]]})"])
 
@@ -158,7 +162,7 @@ PHRASES: Table = (
     ),
     (rf"{_PAIR}(?:(?:,? and|,) {_PAIR})+ are {_DISTINCT}", _points_differ),
     (
-        rf"{_DISTINCT}(?: from each other)?(?=\W*$|[,);]| and | —| integers\W*$)"
+        rf"{_DISTINCT}(?: from each other)?(?=\W*$|[,);]| \(\$\d| and | —| integers\W*$)"
         rf"|(?<=\$ are ){_DISTINCT}(?= integers| numbers)",
         _are_distinct,
     ),

@@ -10,7 +10,8 @@ from judge.statements.vocabulary import ADJECTIVES, AMOUNT, AT_MOST, CASES, FORM
 
 _OVERALL = (
     r"(?:,? \(?(?:over|across|for|in|among|on|of|from|through|by) "
-    rf"(?:all (?:of )?(?:the )?(?:{FORMULA} )?(?:\w+ ){{0,2}}?(?:{CASES}|(?!does|is\b|less)\w+s\b(?! cases)|question|query)"
+    rf"(?:all (?:of )?(?:the )?(?:{FORMULA} )?(?:\w+ ){{0,2}}?(?:{CASES}|"
+    r"(?!does|is\b|less)\w+s\b(?! cases)|question|query)"
     rf"|(?:each |one |a |every |the )?(?:{FORMULA} )?(?:single |entire )?"
     rf"(?:{CASES}|input(?: file| data(?: set)?)?|file|queries|questions?))\)?,?){{0,3}}"
 )
@@ -31,7 +32,9 @@ _SUMS = (
 
 def _sums(sentence: ScannedSentence, found: re.Match[str]) -> None:
     within_case = re.search(r"(?i)(?:each|one|every|a single) test ?case", found[0])
-    overall = not within_case and bool(found["most"] or found["below"] or re.search(f"(?i){CASES}|input", found[0]))
+    overall = not within_case and bool(
+        found["most"] or found["below"] or re.search(f"(?i){CASES}|input", found[0])
+    )
     for summed in re.finditer(f"(?i){_SUMMED}", found[0]):
         for term in _terms(sentence, summed["what"], summed["terms"] or ""):
             sentence.add([sentence.bounded(sentence.formulas.summed(term, overall), found)])

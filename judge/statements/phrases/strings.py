@@ -21,7 +21,8 @@ _CLASSES = {
     rf"{_LATIN}(?:lower-? ?case|small) {_NOUN}": "a-z",
     rf"{_LATIN}(?:upper-? ?case|capital) {_NOUN}": "A-Z",
     r"binary digits\b": "01",
-    r"(?:characters with )?ASCII.codes? (?:between|from) \$?3[23]\$?(?: \(\S+(?: \S+)?\))? (?:and|to) \$?12[67]\$?": "!-~",
+    r"(?:characters with )?ASCII.codes? (?:between|from) \$?3[23]\$?"
+    r"(?: \(\S+(?: \S+)?\))? (?:and|to) \$?12[67]\$?": "!-~",
     r"(?:decimal )?digits\b|(?<=or )a digit\b": "0-9",
     r"(?:an? )?(?:dots?|periods?)(?: signs?| characters?)?\b": ".",
     r"(?:an? )?question marks?": "?",
@@ -166,7 +167,7 @@ def _rearranged(sentence: ScannedSentence, found: re.Match[str]) -> None:
         raise Untranslatable
     for field in _strings(sentence):
         name = sentence.names.of[field]
-        if sentence.names.is_list(field) or "_" in sentence.mention:
+        if sentence.names.uses[field].around or field.size or "_" in sentence.mention:
             raise Untranslatable
         sentence.add([f"{name} in [{letters}]"], "alphabet")
         sentence.add([f"len({name}) == {len(spans)}", f"distinct({name})"], "permutation")
@@ -174,7 +175,7 @@ def _rearranged(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 def _letters_differ(sentence: ScannedSentence, found: re.Match[str]) -> None:
     field, *more = sentence.named(found["of"])
-    if more or sentence.names.is_list(field):
+    if more or sentence.names.uses[field].around or field.size:
         raise Untranslatable
     sentence.add([f"distinct({sentence.names.of[field]})"])
 
@@ -229,7 +230,9 @@ def _occurs_so_often(sentence: ScannedSentence, found: re.Match[str]) -> None:
     if len(fields) != 1 or len(letter) != 1 or re.search(r"each|every|[`'\"]", sentence.before):
         raise Untranslatable
     sign = "==" if "exactly" in said else ">=" if "least" in said else "<="
-    sentence.add([f"count({sentence.names.of[fields[0]]} == '{letter}') {sign} {1 + ('twice' in said)}"])
+    sentence.add(
+        [f"count({sentence.names.of[fields[0]]} == '{letter}') {sign} {1 + ('twice' in said)}"]
+    )
 
 
 def _each_once(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -278,12 +281,14 @@ PHRASES: Table = (
         _rearranged,
     ),
     (
-        rf"all (?:the )?{LETTERS} (?:in|of) (?P<of>{GROUP}) are (?:pairwise )?(?:distinct|different)",
+        rf"all (?:the )?{LETTERS} (?:in|of) (?P<of>{GROUP}) are "
+        r"(?:pairwise )?(?:distinct|different)",
         _letters_differ,
     ),
     (
         rf"(?P<letter>{_LITERAL}) (?:occurs|appears|is found) (?:in (?:the )?\S+ )?"
-        rf"(?P<times>(?:exactly|at least|at most|no more than) (?:once|twice))(?! in each| in every)",
+        rf"(?P<times>(?:exactly|at least|at most|no more than) (?:once|twice))"
+        r"(?! in each| in every)",
         _occurs_so_often,
     ),
     (

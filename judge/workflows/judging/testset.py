@@ -1,20 +1,28 @@
 """Makes a problem's tests ready in stages, the quickest first, so that judging begins at once."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from judge.engine import doubts
+from judge.engine.built_problem import BuiltProblem
 from judge.engine.jury import test_cache
-from judge.engine.jury.reference import ReferenceBudget
+from judge.engine.jury.reference import Allowance, ReferenceBudget, ReferenceRun
 from judge.engine.jury.test_cache import PlannedTest, ReadyTest
+from judge.model import shell
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.files import shown
-from judge.model.problem import Problem, Test
+from judge.model.problem import Problem, Subtask, Test
 from judge.model.results import FilterCounts
 from judge.model.text import first_few
 from judge.model.units import count, show_size
 from judge.workflows.context import Context
-from judge.workflows.judging.test_plan import Job, all_tests
+from judge.workflows.judging.test_plan import (
+    KEEP_THE_DEFAULT,
+    Job,
+    all_tests,
+    leaves_out_the_default,
+)
 from judge.workflows.problem import filter_report, saved_failures
 from judge.workflows.problem.prepare import Prepared
 
@@ -30,6 +38,30 @@ def _stage(planned: PlannedTest) -> int:
     return 3 if size is not None and size <= _SMALL else 4
 
 
+def _without_doubtful(
+    context: Context, saved: Iterable[tuple[BuiltProblem, Test]]
+) -> Iterator[tuple[BuiltProblem, Test]]:
+    for built, test in saved:
+        path, doubt = built.uncertainty.saved_as, built.uncertainty.input_doubt
+        if doubt:
+            confirm = shell.command("judge", "confirm", path)
+            context.warn(f"{path} is left out, as it is undecided; if it is valid, run: {confirm}")
+        else:
+            yield built, test
+
+
+def _answer_if_valid(
+    built: BuiltProblem, test: Test, allowance: Allowance
+) -> tuple[Test, ReferenceRun] | None:
+    """On an input that may not be valid, the reference may do anything."""
+    try:
+        return test_cache.answer(built, test, allowance)
+    except ProblemError:
+        if test.made_up and doubts.about_input(built, test.read_input()):
+            return None
+        raise
+
+
 class TestSet:
     def __init__(
         self,
@@ -39,18 +71,22 @@ class TestSet:
         seed: int | None,
         *,
         saved: bool = True,
+        doubtful: bool = True,
         names: Sequence[str] = (),
         subtasks: Sequence[str] = (),
         answers: bool = False,
         complete: bool = False,
     ) -> None:
         """`names` and `subtasks` pick some tests. `answers` wants them even if no checker does.
-        If they must be `complete`, it is an error that the reference cannot give one."""
-        self._complete = complete
+        If they must be `complete`, it is an error that the reference cannot give one.
+        The `doubtful` among the `saved` failures are those whose input may not be valid."""
+        self._complete, self._problem = complete, problem
         self.context, self.built = context, prepared.built
         self._reference_error = prepared.reference_error
         self._names, self._subtasks, self._planned = names, subtasks, bool(problem.plan)
         earlier = saved_failures.for_run(context, problem, self.built, names) if saved else ()
+        if not doubtful:
+            earlier = _without_doubtful(context, earlier)
         self._jobs = all_tests(problem, prepared, seed or 0, earlier, names)
         # Each saved failure is judged as it was when it was found.
         self.built_for = {one.test.name: built for built, one in self._jobs if one.test.saved}
@@ -62,6 +98,7 @@ class TestSet:
         self._ready: dict[str, Test] = {}
         self._generated: dict[int, str] = {}  # names by fingerprint
         self._filtered = FilterCounts()
+        self._suspect: list[Test] = []  # they may not be valid, and the reference fails on them
         self._dropped: list[str] = []  # tests for which no input passed the filter
 
     def has_all_of(self, subtask: str) -> bool:
@@ -147,13 +184,14 @@ class TestSet:
                 self._dropped.append(test.name)
             elif one.invalid:
                 where = shown(test.input) if isinstance(test.input, Path) else f"test {test.name}"
-                if not test.saved:
+                if not (test.saved or test.made_up):
                     raise ProblemError(f"{where} is not a valid input: {one.invalid}")
                 context.note(f"{where} is left out, as it is not valid now: {one.invalid}")
             elif self._chosen and self._chosen.isdisjoint(test.subtasks):
                 continue
             elif planned.request and (twin := self._generated.get(one.fingerprint)):
-                self._ready[twin] = self._ready[twin].within(test.subtasks)
+                if twin in self._ready:
+                    self._ready[twin] = self._ready[twin].within(test.subtasks)
             else:
                 if planned.request:
                     self._generated[one.fingerprint] = test.name
@@ -165,13 +203,16 @@ class TestSet:
         names, budget = [one.test.name for one in made], self._budget
         lacking = [self._ready[name] for name in names if self._lacks_answer(self._ready[name])]
         results = self.context.pool.map(
-            test_cache.answer, ((self.built, test, budget.allowance) for test in lacking)
+            _answer_if_valid, ((self.built, test, budget.allowance) for test in lacking)
         )
         for done, test in enumerate(lacking):
             self.context.progress("Writing answers", done, len(lacking), test.name)
-            self._ready[test.name], run = next(results)
-            budget.add(run)
-        return [self._ready[name] for name in names]
+            if answered := next(results):
+                self._ready[test.name], run = answered
+                budget.add(run)
+            else:
+                self._suspect.append(self._ready.pop(test.name))
+        return [self._ready[name] for name in names if name in self._ready]
 
     def _review(self) -> None:
         """What can be said only of the whole set."""
@@ -185,12 +226,15 @@ class TestSet:
             self.context.warn(
                 f"no input passed the filter for {count(len(self._dropped), 'test')} ({names})"
             )
+        if self._suspect:
+            self._tell_of_suspect_tests()
         filled = {name for test in tests for name in test.subtasks}
         for subtask in () if self._names else built.subtasks:
             wanted = not self._subtasks or subtask.name in self._subtasks
             if wanted and subtask.name not in filled and not subtask.closed:
-                remedy = "give it 'tests', 'args' or 'constraints'"
-                raise ConfigError(f"subtask '{subtask.name}' has no tests; {remedy}")
+                raise ConfigError(
+                    f"subtask '{subtask.name}' has no tests; {self._why_empty(subtask)}"
+                )
         if not tests:
             raise ConfigError("no test is left to run")
         requests = sum(planned.request is not None for _, planned in self._jobs)
@@ -208,6 +252,27 @@ class TestSet:
                     f"{shown(first.input)} has no answer, so its output is not checked; add "
                     f"{shown(first.input.with_suffix('.ans'))} (or .out), or name a --reference"
                 )
+
+    def _tell_of_suspect_tests(self) -> None:
+        doubt = doubts.about_input(self.built, self._suspect[0].read_input())
+        assert doubt
+        left_out = count(len(self._suspect), "test")
+        message = f"{self.built.reference} fails on {left_out}, left out as {doubt.message}"
+        if any(test.made_up for test in self.tests):
+            self.context.note(message)
+        else:
+            self.context.doubt("unchecked", message, doubt.remedy)
+
+    def _why_empty(self, subtask: Subtask) -> str:
+        problem = self._problem
+        if subtask.patterns:
+            names = first_few(self.planned_names, 5)
+            return f"its 'tests' match none of the names, which are {names}"
+        if leaves_out_the_default(problem):
+            return f"{KEEP_THE_DEFAULT}, or a batch with 'subtask: {subtask.name}'"
+        if subtask.constraints or subtask.args:
+            return "no test is known to fit it: store one, or have the 'plan' generate some"
+        return "give it 'tests', 'args' or 'constraints'"
 
     def _doubt_the_generator(self) -> None:
         """A description has one input only if no other is valid."""

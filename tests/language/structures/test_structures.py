@@ -131,6 +131,18 @@ def test_distinct_strings_fit_their_total():
     )
 
 
+def test_a_single_string_has_distinct_letters():
+    spec = describe("s", "s in [abc]\n|s| <= 4\ndistinct(s)")
+    words = ("".join(s) for n in (1, 2, 3, 4) for s in product("abc", repeat=n))
+    assert_means(spec, {render([s]): len(set(s)) == len(s) for s in words})
+
+
+def test_a_fixed_decimal_has_all_its_places():
+    spec = describe("x", "fixed(x, 1)\n0.9 <= x <= 1.1")
+    valid = ("0.9", "1.0", "1.1")
+    assert_means(spec, {render([x]): x in valid for x in (*valid, "1", "1.00", "1.2")})
+
+
 def test_a_complete_graph_is_built_not_found():
     spec = describe("n m\nm lines: u v", "n = 60\nm >= 1770\nm <= 10^5\ngraph(n, u, v)")
     _, *edges = parse(spec.generate(Request(1, 2)).text)

@@ -59,6 +59,10 @@ class SampleEvidence:
         lists = [field for field in fields if names.is_list(field)][:_MOST_FIELDS]
         if kind in ("tree", "connected", "simple", "acyclic"):
             return self._of_graph(kind, lists)
+        if kind == "distinct" and not lists:
+            cases = {r.times for use in names.uses.values() for r in use.around if r.cases}
+            values = [names.of[f] for f in fields if f not in names.strings and f.base not in cases]
+            return self.first_true(f"distinct({', '.join(values)})") or None if values[1:] else None
         if kind == "distinct":
             is_grid = any(len(names.uses[field].counts) > 1 for field in lists)
             return ([] if is_grid else lines) if (lines := self._distinct(lists)) else None

@@ -75,7 +75,8 @@ class Review:
 
     def _adopt(self, lines: list[str], text: str) -> bool:
         """Takes constraints that keep a sentence however it is read, unless they ask far more."""
-        if not lines or sum(line.startswith("distinct") for line in lines) > 1:
+        distinct = sum(line.startswith("distinct") for line in lines)
+        if not lines or distinct > any(map(self.names.is_list, self.names.uses)):
             return False
         if new := [line for line in dict.fromkeys(lines) if line not in self.lines]:
             if self.evidence.trial.error([*self.lines, *new]):

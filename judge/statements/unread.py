@@ -106,8 +106,6 @@ _ADVICE = (
     r"%lld|%I64d|(?:32|64)\$?-bit|fast(?:er)? (?:input|i/?o)|\bhacks?\b|is the \w+ version"
     r"|^(?:the )?input is given .{0,40}format|^(?:please )?(?:see|refer to) "
     r"|^[\w ,]{0,60}\bseparated (?:by|with) (?:\w+ ){0,2}spaces?\W*$|\bpay attention"
-    r"|^(?:you (?:can|may) )?(?:consider|assume)[\w ]{0,60}\b(?:numbered|indexed)\b"
-    r"|^[\w ]{0,30}\b(?:are|is) (?:numbered|numerated|indexed)\b"
     r"|\bno (?:additional |extra |other )?(?:constraints?|limits?|bounds?|restrictions?) on"
     r"|^all (?:\w+ ){1,5}are integers, except"
     r"|\bis not (?:bounded|limited)\b|\bacceptable that|\bisn't necessar"
@@ -115,6 +113,11 @@ _ADVICE = (
     r"|\bsubproblems?\W*$|^subscores?\W*$|points (?:for the correct|will be awarded)"
     r"|for getting \d+ points|^to get \d+ points|\bcin\b|(?:time|memory) limit"
     r"|not separated (?:by|with)|shown (?:on|in) the (?:picture|figure)"
+)
+_NUMBERING = re.compile(
+    r"(?i)(?!.*(?:so that|such|guarant|(?:in|de)creasing|[<>]))"
+    r"(?:(?:you (?:can|may) )?(?:consider|assume)[\w ]{0,60}|[\w ]{0,30}\b(?:are|is) )"
+    r"(?:numbered|numerated|indexed)\b"
 )
 _THEOREM = re.compile(
     r"(?i)\bbe (?:easily )?(?:prove[dn]|shown)|\bcan (?:easily )?(?:prove|show)\b"
@@ -171,6 +174,8 @@ def is_harmless(text: str, is_constraint: bool = False) -> bool:
     """Among constraints, "the moves can sort it" promises where "it can be empty" permits."""
     if is_constraint and re.search(r"\bcan (?!be\b|contain|have|easily|prove|show)", text):
         return False
+    if _NUMBERING.match(text):
+        return True
     return bool(_THEOREM.search(text) or (_HARMLESS.search(text) and not PROMISE.search(text)))
 
 

@@ -149,7 +149,7 @@ def _order(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 PHRASES: Table = (
     (
-        rf"(two|three|pairs? of) (?:space.separated )?{_DISTINCT}"
+        rf"(two|three|four|five|pairs? of) (?:space.separated )?{_DISTINCT}"
         rf"(?= {ADJECTIVES}(?:integers|numbers))",
         _differ_in_row,
     ),

@@ -55,7 +55,10 @@ def condition(
 
 def of_legend(text: str, named: Sequence[str], evidence: SampleEvidence) -> Condition | None:
     """None if the samples show that the properties are not the input's."""
-    found = [evidence.keeping(kind, list(evidence.names.uses)) for kind in named]
+    fields = list(evidence.names.uses)
+    words = re.findall("[A-Za-z]+", " ".join(re.findall(FORMULA, text)))
+    meant = [field for field in fields if evidence.names.is_list(field) or field.base in words]
+    found = [evidence.keeping(kind, meant if kind == "distinct" else fields) for kind in named]
     if named and all(lines is None for lines in found):
         return None
     lines = [] if [] in found else [line for lines in found for line in lines or ()]
@@ -141,6 +144,8 @@ def properties(sentence: ScannedSentence, evidence: SampleEvidence) -> list[str]
     if "distinct" in named and re.search(
         r"(?i)letters|characters|digits|lines|roads|pairs? \S+ of|attack", rest
     ):
+        return []
+    if "exactly once" in sentence.rest and not any(map(evidence.names.is_list, fields)):
         return []
     found = [evidence.keeping(kind, fields) for kind in named]
     return [line for lines in found for line in lines or ()] if all(found) else []

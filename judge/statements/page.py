@@ -39,7 +39,13 @@ class _Place(NamedTuple):
 
 
 def page_text(source: str, *, whole: bool) -> str:
-    page = LexborHTMLParser(source if whole else f"<body>{source}")
+    body = visible(source if whole else f"<body>{source}")
+    return _inside(body, _Place(keeps_lines=not whole)) if body else ""
+
+
+def visible(source: str) -> LexborNode | None:
+    """The page's body, without what is no part of the statement."""
+    page = LexborHTMLParser(source)
     unseen = _UNSEEN
     if page.css_first("script[type^='math/tex']"):
         unseen += f", {_MATHJAX_2}"
@@ -47,7 +53,7 @@ def page_text(source: str, *, whole: bool) -> str:
         unseen += ", .lang-ja"
     for node in page.css(unseen):
         node.decompose(recursive=False)
-    return _inside(page.body, _Place(keeps_lines=not whole)) if page.body else ""
+    return page.body
 
 
 def _inside(node: LexborNode, place: _Place) -> str:
@@ -65,8 +71,8 @@ def _inside(node: LexborNode, place: _Place) -> str:
 def _element(node: LexborNode, place: _Place) -> str:
     tag = node.tag or ""
     classes = [f".{name}" for name in (node.attributes.get("class") or "").split()]
-    if tag in ("script", "math", "mjx-container") or {".katex", ".MathJax"}.intersection(classes):
-        return _marked(_formula(node), "$", place)
+    if (tex := formula(node)) is not None:
+        return _marked(tex, "$", place)
     if tag == "img":
         return picture(node.attributes.get("alt") or "", in_formula=place.marked)
     if tag == "pre" and not place.preformatted:
@@ -91,7 +97,11 @@ def _marked(text: str, mark: str, place: _Place) -> str:
     return mark + (re.sub(r"\s*\n\s*", " ", text).strip("$") if mark == "$" else text) + mark
 
 
-def _formula(node: LexborNode) -> str:
+def formula(node: LexborNode) -> str | None:
+    """Its TeX, if it is one."""
+    is_rendered = {"katex", "MathJax"}.intersection((node.attributes.get("class") or "").split())
+    if node.tag not in ("script", "math", "mjx-container") and not is_rendered:
+        return None
     if node.tag == "script":
         return node.text()
     if source := node.css_first("annotation[encoding='application/x-tex']"):

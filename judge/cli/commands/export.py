@@ -8,7 +8,7 @@ from judge.cli import options
 from judge.cli.sections import SectionedCommand
 
 
-@click.command("export", cls=SectionedCommand, common="out scoring")
+@click.command("export", cls=SectionedCommand, common="out format scoring")
 @options.problem()
 @click.option(
     "-o",
@@ -17,7 +17,17 @@ from judge.cli.sections import SectionedCommand
     metavar="DIR_OR_ZIP",
     help="Where to write (default: export/NAME).",
 )
-@click.option("--scoring", is_flag=True, help="Keep subtasks, as scored groups.")
+@click.option(
+    "--format",
+    type=click.Choice(["2025-09", "legacy"]),
+    default="2025-09",
+    help="2025-09 for BAPCtools (default), or legacy for problemtools.",
+)
+@click.option(
+    "--scoring/--no-scoring",
+    default=None,
+    help="Whether subtasks earn points (default: in the legacy format).",
+)
 @options.shared(solutions=False)
 def command(problem: str, **given: Any) -> None:
     """Write a problem as an ICPC package that needs no judge."""
@@ -30,6 +40,7 @@ def command(problem: str, **given: Any) -> None:
 
     with invocation(given) as current:
         found, out = current.problem(problem), Path(given["out"]) if given["out"] else None
-        done = exporting.export(current.context, found, current.options, out, given["scoring"])
+        legacy, scoring = given["format"] == "legacy", given["scoring"]
+        done = exporting.export(current.context, found, current.options, out, legacy, scoring)
         current.show([printable(f"wrote {done.path}, with {count(done.tests, 'test')}")])
         current.emit_fields(found.name, path=str(done.path), tests=done.tests)

@@ -11,3 +11,5 @@ VERDICTS = {
 }
 # Other languages have the same name in both.
 LANGUAGES = {"python3": "python", "bash": "shell"}
+# What `export` writes for BAPCtools, which wants answers validated.
+ANSWER_VALIDATOR = "answer_validators/exported.py"

@@ -1,5 +1,7 @@
 """A Polygon package, read into the model."""
 
+import contextlib
+import json
 import os
 import re
 import shlex
@@ -65,6 +67,14 @@ def read(folder: Path, name: str) -> Problem:
     return _Package(folder).problem(name)
 
 
+def _author(statement: Path | None) -> str:
+    if statement:
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+            properties = statement.with_name("problem-properties.json").read_bytes()
+            return str(json.loads(properties)["authorName"] or "")
+    return ""
+
+
 class _Package:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -116,7 +126,20 @@ class _Package:
                 if path.name in ("files", "solutions", "tests", "stresses") or path.stem == "check"
             ),
         )
-        return problem._replace(notes=tuple(self.notes))
+        statement = self.statement()
+        return problem._replace(
+            notes=tuple(self.notes), statement=statement, author=_author(statement)
+        )
+
+    def statement(self) -> Path | None:
+        """In English if it is there, and as TeX if it is there."""
+        listed = sorted(
+            self.root.all("statements/statement"),
+            key=lambda one: (one.get("language") != "english", "tex" not in one.get("type")),
+        )
+        paths = (self.folder / os.path.normpath(one.get("path")) for one in listed)
+        inside = (path for path in paths if ".." not in path.parts[len(self.folder.parts) :])
+        return next((p for p in inside if p.is_relative_to(self.folder) and p.is_file()), None)
 
     def path(self, element: Element, text: str) -> Path:
         path = Path(os.path.normpath(self.folder / text.replace("\\", "/")))

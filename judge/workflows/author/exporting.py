@@ -1,28 +1,34 @@
 """`judge export`: a problem becomes an ICPC package that needs no judge."""
 
-import os
 import re
-import stat
-import tempfile
-import zipfile
+import uuid
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.engine.built_problem import BuiltProblem
-from judge.formats import archive
+from judge.engine.built_problem import BuiltProblem, Program
+from judge.formats import archive, failures
 from judge.formats.errors import Inexpressible
-from judge.formats.icpc.export.writer import NamedFiles, Writer
+from judge.formats.icpc.export import destination, submissions
+from judge.formats.icpc.export.writer import Writer
+from judge.model import files
 from judge.model.errors import ConfigError
 from judge.model.files import shown
-from judge.model.problem import Problem, Test
+from judge.model.problem import Comparison, Problem, Source, Test
+from judge.model.results import SolutionResult
+from judge.model.text import first_few
 from judge.model.units import count
+from judge.programs.functions import Function
 from judge.workflows.context import Context
+from judge.workflows.judging.queue import finish_all
+from judge.workflows.judging.solution_run import SolutionRun
 from judge.workflows.judging.testset import TestSet
-from judge.workflows.problem.builds import solution_source
+from judge.workflows.problem.builds import solution_source, with_included_files
 from judge.workflows.problem.case_functions import driven
 from judge.workflows.problem.options import Options
-from judge.workflows.problem.prepare import needed_roles, prepare
+from judge.workflows.problem.prepare import Prepared, needed_roles, prepare, require_interactor
 from judge.workflows.problem.time_limit import with_time_limit
+
+_NOT_IN_NAMES = r"[^a-z0-9]"  # of packages
 
 
 class Exported(NamedTuple):
@@ -31,44 +37,70 @@ class Exported(NamedTuple):
 
 
 def export(
-    context: Context, problem: Problem, options: Options, out: Path | None, scoring: bool
+    context: Context,
+    problem: Problem,
+    options: Options,
+    out: Path | None,
+    legacy: bool,
+    scoring: bool | None,
 ) -> Exported:
-    # The format allows only these characters in a package's name. It goes in a folder of its own,
-    # since BAPCtools reads a problems.yaml beside a package as its contest's.
-    out = out or Path("export", re.sub(r"[^a-z0-9]", "", problem.name.lower())[:100] or "problem")
-    if os.path.lexists(out) and not (out.is_dir() and not any(out.iterdir())):
-        raise ConfigError(f"{shown(out)} already exists; remove it, or name another with --out")
+    """With no word on `scoring`, subtasks are scored if the format's tool takes that."""
+    # It goes in a folder of its own, since BAPCtools reads a problems.yaml beside a package as its
+    # contest's.
+    out = out or Path("export", re.sub(_NOT_IN_NAMES, "", problem.name.lower())[:100] or "problem")
+    last = destination.last_export(out, problem.name)
     if scoring and not problem.subtasks:
         raise ConfigError(f"{problem.name} has no subtasks to score; leave out --scoring")
+    require_interactor(problem)
     for solution in problem.solutions:
         solution_source(problem, solution)  # for its error about a missing file
+    problem = _with_reference(problem)
+    scored = bool(problem.subtasks) and (legacy if scoring is None else scoring)
     try:
-        Writer(problem, scoring)
-        prepared = prepare(
-            context, problem, (), options, needed_roles(problem), spare_reference=True
-        )
-        test_set = TestSet(context, problem, prepared, options.seed, answers=True)
-        test_set.require_answers()
-        tests = _answered(context, prepared.built, test_set.whole())
+        writer = Writer(_with_whole_programs(problem), legacy, scored)
+        solutions = submissions.listed(problem) if legacy else []
+        roles = needed_roles(problem)
+        prepared = prepare(context, problem, solutions, options, roles, spare_reference=True)
+        tests = _tests(context, problem, prepared, options)
         built = with_time_limit(context, problem, prepared.built, tests)
-        writer = Writer(_with_whole_programs(problem)._replace(limits=built.limits), scoring)
-        _write(writer.files(tests), Path(os.path.abspath(out)))
+        results = _results(context, problem, prepared._replace(built=built), writer.in_order(tests))
+        name = ascii((problem.name, problem.title))
+        identity = last.uuid if last else str(uuid.uuid5(uuid.NAMESPACE_OID, name))
+        contents = writer.files(tests, built.limits, identity, results)
+        kept = destination.write(contents, out, problem.name, identity)
     except Inexpressible as feature:
+        remedy = "try --no-scoring, or " if scored and scoring is None else ""
         raise ConfigError(
             f"{problem.name} cannot be exported, as an exported package has no place for "
-            f"{feature}; 'judge gen --out' writes the tests alone"
+            f"{feature}; {remedy}'judge gen --out' writes the tests alone"
         ) from None
-    if problem.subtasks and not scoring:
+    if problem.subtasks and scoring is None and not legacy:
         context.warn(
-            "the package is pass-fail, since BAPCtools takes no other; --scoring keeps the subtasks"
+            "the package is pass-fail, with a group for each subtask, since BAPCtools takes no "
+            "points; --format legacy or --scoring keeps them"
         )
-    for note in writer.notes:
+    if out.suffix.lower() not in archive.SUFFIXES and re.search(_NOT_IN_NAMES, out.resolve().name):
+        context.warn(f"the format's tools want only a-z and 0-9 in the name of {shown(out)}")
+    if kept:
+        context.warn(f"kept as you edited them: {first_few(kept)}; delete one to have it written")
+    for note in dict.fromkeys(writer.notes):
         context.warn(note)
     return Exported(out, len(tests))
 
 
+def _with_reference(problem: Problem) -> Problem:
+    """The tools want answers that the checker accepts, even if it never reads one."""
+    has_checker = any(isinstance(checker, Source) for checker in problem.checkers)
+    if problem.reference or problem.interactor or not has_checker:
+        return problem
+    accepted = filter(submissions.is_accepted, problem.solutions)
+    return problem._replace(reference=next((one.source for one in accepted), None))
+
+
 def _with_whole_programs(problem: Problem) -> Problem:
-    """A package's submissions cannot be `solve` functions."""
+    """A package cannot call a `solve` or a `valid` function."""
+    if isinstance(problem.filter, Source):
+        problem = problem._replace(filter=driven(problem, problem.filter, "valid"))
     if problem.solution_extras:
         return problem
     solutions = (
@@ -76,6 +108,31 @@ def _with_whole_programs(problem: Problem) -> Problem:
     )
     reference = problem.reference and driven(problem, problem.reference, "solve")
     return problem._replace(solutions=tuple(solutions), reference=reference)
+
+
+def _tests(context: Context, problem: Problem, prepared: Prepared, options: Options) -> list[Test]:
+    test_set = TestSet(context, problem, prepared, options.seed, answers=True)
+    test_set.require_answers()
+    tests = _answered(context, prepared.built, _sure(context, test_set))
+    if not tests:
+        raise ConfigError(f"{problem.name} has no test with an answer; name a reference")
+    if not any(test.sample for test in tests):
+        shortest = min(tests, key=lambda test: len(test.read_input()))
+        context.warn(f"the problem has no 'samples', so the test {shortest.name} is shown as one")
+        tests = [test._replace(sample=test is shortest) for test in tests]
+    return [_tidied(prepared.built, test) for test in tests]
+
+
+def _sure(context: Context, test_set: TestSet) -> list[Test]:
+    """Without the saved failures that may be no fault of the solution."""
+    tests, doubtful = test_set.whole(), set()
+    for name, built in test_set.built_for.items():
+        uncertainty = built.uncertainty
+        if uncertainty.input_doubt or failures.read(Path(uncertainty.saved_as)).is_undecided:
+            doubtful.add(name)
+    if names := [test.name for test in tests if test.name in doubtful]:
+        context.warn(f"left out as undecided: {first_few(names)}; 'judge confirm' settles one")
+    return [test for test in tests if test.name not in doubtful]
 
 
 def _answered(context: Context, built: BuiltProblem, tests: list[Test]) -> list[Test]:
@@ -88,28 +145,36 @@ def _answered(context: Context, built: BuiltProblem, tests: list[Test]) -> list[
     return kept
 
 
-def _write(contents: NamedFiles, out: Path) -> None:
-    """All of it or nothing."""
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".export-") as folder:
-        draft = Path(folder, "package")
-        if out.suffix.lower() in archive.SUFFIXES:
-            with zipfile.ZipFile(draft, "w") as packed:
-                for name, data in contents:
-                    member = zipfile.ZipInfo(name)
-                    member.external_attr = (stat.S_IFREG | _mode(name)) << 16
-                    packed.writestr(member, data, zipfile.ZIP_DEFLATED)
-        else:
-            for name, data in contents:
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(data)
-                (draft / name).chmod(_mode(name))
-        if out.is_dir():
-            for entry in draft.iterdir() if draft.is_dir() else ():
-                entry.rename(out / entry.name)
-        if not out.is_dir() or draft.is_file():
-            draft.rename(out)
+def _tidied(built: BuiltProblem, test: Test) -> Test:
+    """BAPCtools objects to an interactive test's answer, and to blanks at the end of a line."""
+    if built.interactor and isinstance(built.interactor.code, Function):
+        return test._replace(answer=None)
+    answer = test.read_answer()
+    if not answer or built.interactor or any(map(_may_read_blanks, built.checkers)):
+        return test
+    lines = (line.rstrip() for line in answer.rstrip().split(b"\n"))
+    return test._replace(answer=b"\n".join(lines) + b"\n")
 
 
-def _mode(name: str) -> int:
-    return 0o755 if name.endswith(("/build", "/run")) else 0o644
+def _may_read_blanks(checker: Program | Comparison) -> bool:
+    if isinstance(checker, Comparison):
+        return checker.name in ("exact", "fcmp") or "space_change_sensitive" in checker.args
+    return not isinstance(checker.code, Function) or b".line(" in files.read(checker.source.path)
+
+
+def _results(
+    context: Context, problem: Problem, prepared: Prepared, tests: list[Test]
+) -> dict[str, SolutionResult]:
+    """Of the solutions that were built, by name."""
+    runs = [
+        (SolutionRun(context, prepared.built, one, code), with_included_files(problem, one, tests))
+        for one, code in zip(submissions.listed(problem), prepared.solutions)
+    ]
+    for _ in finish_all(context, runs):
+        pass
+    results = {run.solution.name: run.result(own) for run, own in runs}
+    for result in results.values():
+        if not result.ok:
+            reason = result.message.partition("\n")[0]
+            context.warn(f"{result.path} gets {result.verdict} ({reason}), so the tools may object")
+    return results

@@ -26,6 +26,11 @@ if __name__ == "__main__":
     if sys.version_info[:2] < _OLDEST:
         _switch_to_newer_python()
         vars(enum)["StrEnum"] = enum.Enum("StrEnum", [], type=str)
-    from judge.formats.icpc.export.validator import main
+    if sys.argv[1:]:
+        from judge.formats.icpc.export.validator import main
 
-    main()
+        main()
+    else:
+        import compileall
+
+        compileall.compile_dir(sys.argv[0], quiet=2)

@@ -7,6 +7,7 @@ It runs where the judge is not installed, with copies of the modules that it imp
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -88,24 +89,35 @@ def _problem(folder: Path, settings: dict[str, Any]) -> BuiltProblem:
     )
 
 
-def _validate_input(built: BuiltProblem, fields: dict[str, Any] | None) -> int:
-    """`fields` are those of the test's subtask."""
+def _validate_input(
+    built: BuiltProblem, fields: dict[str, Any] | None, promise: Path | None
+) -> int:
+    """`fields` are those of the test's subtask. The `promise` prints 1 or 0 for each case."""
     subtask = None
     if fields:
         constraints = Passage(fields["constraints"], "subtask") if fields["constraints"] else None
         subtask = Subtask(
             fields["name"], args=tuple(fields["args"].items()), constraints=constraints
         )
-    if reason := invalid(built, sys.stdin.buffer.read(), subtask):
+    data = sys.stdin.buffer.read()
+    reason = invalid(built, data, subtask)
+    if promise and not reason:
+        environment = {**os.environ, "PYTHONPATH": sys.argv[0]}  # it may import the judge
+        said = subprocess.check_output([sys.executable, promise], input=data, env=environment)
+        if b"0" in (verdicts := said.split()):
+            reason = f"case {verdicts.index(b'0') + 1} is not valid"
+    if reason:
         print(reason, file=sys.stderr)
         return _REJECTED
     return _ACCEPTED
 
 
 def _validate_output(built: BuiltProblem, args: list[str]) -> int:
-    """The arguments after the usual three are `partial` and a test's worth, in a scored group."""
+    """After the usual three arguments a scored group gives a test's worth, with `partial` if a
+    part of that can be earned, and with `score` if the legacy format's score.txt is due."""
     input, answer, feedback = map(Path, args[:3])
-    worth = float(args[4]) if args[3:4] == ["partial"] else None
+    words = args[3:]
+    worth = next((float(word) for word in words if word[:1].isdigit()), None)
     runs = ReplayedRuns(built, Test(input.stem, input, points=worth), input.read_bytes())
     try:
         decision = referee(runs, runs.input, answer.read_bytes())
@@ -115,10 +127,15 @@ def _validate_output(built: BuiltProblem, args: list[str]) -> int:
     assert isinstance(decision, Decision)  # faults are the contest system's to find
     if decision.message:
         (feedback / "judgemessage.txt").write_bytes(decision.message.encode() + b"\n")
-    if worth is not None and 0 < decision.share < 1:
-        (feedback / "score_multiplier.txt").write_text(f"{decision.share:.12f}\n")
-        return _ACCEPTED
-    return _ACCEPTED if decision.accepted else _REJECTED
+    is_partial = "partial" in words and 0 < decision.share < 1
+    if not decision.accepted and not is_partial:
+        return _REJECTED
+    share = decision.share if is_partial else 1
+    if "score" in words:
+        (feedback / "score.txt").write_text(f"{share * (worth or 0):.12f}\n")
+    elif is_partial:
+        (feedback / "score_multiplier.txt").write_text(f"{share:.12f}\n")
+    return _ACCEPTED
 
 
 def main() -> None:
@@ -127,5 +144,8 @@ def main() -> None:
     built = _problem(folder, settings)
     sys.stdout = sys.stderr  # a checker's own prints must not reach the solution
     if settings["role"] == "input":
-        sys.exit(_validate_input(built, settings["subtasks"].get(args[0] if args else None)))
+        fields = settings["subtasks"].get(args[0] if args else None)
+        sys.exit(
+            _validate_input(built, fields, settings["promise"] and folder / settings["promise"])
+        )
     sys.exit(_validate_output(built, args))

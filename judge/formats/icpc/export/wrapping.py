@@ -23,8 +23,11 @@ _VALIDATOR = "judge.formats.icpc.export.validator"
 _RUN = b"""#!/bin/sh
 here=$(dirname "$0")
 export PYTHONHASHSEED=0 PYTHONUTF8=1 PYTHONDONTWRITEBYTECODE=1
-exec python3 "$here/judge.zip" "$here" "$@"
+[ -d "$here/judge.built" ] && carried=judge.built || carried=judge.zip
+exec python3 "$here/$carried" "$here" "$@"
 """
+# Python would compile a zip's modules at every start. With no folder to run in, start.py does it.
+_BUILD = ("python3 -m zipfile -e judge.zip judge.built", "python3 judge.built")
 _COMPILERS = {"c": "cc -O2 -o {} {} -lm", "cpp": "c++ -std=gnu++20 -O2 -I. -o {} {}"}
 OPEN_ENDED_PASSES = 100  # a package must state a most, even where the interactor's text shows none
 
@@ -50,9 +53,7 @@ class Wrapper:
         name = source.path.name
         if source.protocol == "icpc":
             raise Inexpressible(f"{name} under the ICPC protocol together with another checker")
-        for file, data in program_files(source, self.problem.include).items():
-            if self.files.setdefault(file, data) != data:
-                raise Inexpressible(f"two different files named {file} in one validator")
+        self._take(program_files(source, self.problem.include))
         if not source.standalone and (found := functions.find(source.path, function)):
             return {
                 "file": name,
@@ -78,15 +79,27 @@ class Wrapper:
             "points": source.points,
         }
 
+    def add_promise(self, source: Source) -> str:
+        """The name of the script that calls a `valid` function. Its file may hold a `validate`."""
+        contents, name = program_files(source, self.problem.include), "judge_promise.py"
+        contents[name] = contents.pop(source.path.name)
+        self._take(contents)
+        return name
+
+    def _take(self, contents: dict[str, bytes]) -> None:
+        for file, data in contents.items():
+            if self.files.setdefault(file, data) != data:
+                raise Inexpressible(f"two different files named {file} in one validator")
+
     def finished(self, **settings: Any) -> dict[str, bytes]:
         modules = [_VALIDATOR]
         for name, data in self.files.items():
             if name.endswith(".py") and b"judge" in data:
                 modules += ["judge.inputs.draws.rng"] if b"Rng" in data else []
-        script = "\n".join(["#!/bin/sh", "set -e", *self.builds, ""])
+        script = "\n".join(["#!/bin/sh", "set -e", *_BUILD, *self.builds, ""])
         return {
             **self.files,
-            **({"build": script.encode()} if self.builds else {}),
+            "build": script.encode(),
             "settings.json": json.dumps(self.settings | settings, indent=1).encode() + b"\n",
             "judge.zip": _carried(modules),
         }

@@ -6,8 +6,9 @@ from pathlib import Path
 from judge.checking import compare
 from judge.formats.icpc.read import data, generators, groups, settings, submissions
 from judge.formats.icpc.read.settings import Constants, Settings
-from judge.formats.icpc.vocabulary import LANGUAGES
+from judge.formats.icpc.vocabulary import ANSWER_VALIDATOR, LANGUAGES
 from judge.formats.strict_yaml import value_types
+from judge.formats.strict_yaml.nodes import Node
 from judge.model import files
 from judge.model.caps import MIB
 from judge.model.errors import ConfigError
@@ -49,7 +50,7 @@ def read(folder: Path, name: str) -> Problem:
         )
     if top.words("languages") not in ((), ("all",)):
         notes.append(f"{shown(folder / 'problem.yaml')}: its 'languages' are not enforced")
-    if unused := [part for part in _UNUSED if settings.listed(folder / part)]:
+    if unused := [part for part in _UNUSED if _has_contents(folder, part)]:
         notes.append(f"{shown(folder)}: not supported, so not used: {', '.join(unused)}")
     constants = _constants(top.section("constants"))
     root = data.read(folder / "data", generators.read(folder, constants, notes), constants, notes)
@@ -71,6 +72,8 @@ def read(folder: Path, name: str) -> Problem:
         solution_extras=_included(folder / "include"),
         preferred=(("python", "pypy"),),
         constants=constants,
+        author=_author(top),
+        statement=_statement(folder),
         private=tuple(p for p in settings.listed(folder) if p.is_dir() and p.name not in _PUBLIC),
     )
     if any(test.files for test in problem.tests) and problem.solution_extras:
@@ -88,6 +91,31 @@ def _title(top: Settings) -> str:
         names = top.section("name")
         return names.text("en") or names.text(next(iter(names.entries), ""))
     return top.text("name")
+
+
+def _has_contents(folder: Path, part: str) -> bool:
+    idle = (folder / part / "test_group.yaml", folder / ANSWER_VALIDATOR)
+    return any(path not in idle for path in settings.listed(folder / part))
+
+
+def _author(top: Settings) -> str:
+    """No verdict depends on it, so a form that is not known is passed over."""
+
+    def names(node: Node | None) -> list[str]:
+        if node is None:
+            return []
+        if isinstance(node.value, str):
+            return [node.value]
+        if isinstance(node.value, dict):
+            return names(node.entries.get("authors") or node.entries.get("name"))
+        return [name for item in node.value for name in names(item)]
+
+    return ", ".join(names(top.entries.get("credits") or top.entries.get("author")))
+
+
+def _statement(folder: Path) -> Path | None:
+    places = (folder / "statement", folder / "problem_statement")
+    return next((place for place in places if any(place.glob("problem.*"))), None)
 
 
 def _constants(section: Settings) -> Constants:

@@ -6,6 +6,14 @@ import pytest
 import yaml
 from support import needs
 
+from judge.formats import failures, packages
+from judge.model.outcome import Doubt
+from judge.model.problem import Expectation
+from judge.model.verdict import Verdict
+from judge.workflows.author import exporting
+from judge.workflows.problem import target
+from judge.workflows.problem.options import Options
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="validators are shell scripts")
 
 SCORED = {
@@ -60,16 +68,86 @@ def test_a_package_stands_alone(desk):
     checker = (package / "output_validator/run", "t/1.in", "t/1.in", "t/")
     assert [alone(desk, *checker, input=text) for text in (b"6\n", b"x\n")] == [42, 43]
     assert "expected an integer" in (desk.path / "t/judgemessage.txt").read_text()
-    again = desk.judge("export", "double")
-    assert again.code == 2 and "already exists" in again.err
+    desk.write("problems.yaml", SCORED["problems.yaml"].replace("time_limit: 4500ms", "title: Twice"))
+    assert desk.judge("export", "double", "--format", "legacy").code == 0
+    again = yaml.safe_load((package / "problem.yaml").read_text())
+    assert (again["name"], again["uuid"]) == ("Twice", settings["uuid"])
+    assert not (package / "output_validator").exists()
 
 
-def test_subtasks_and_partial_points_survive_in_a_zip(desk):
+@pytest.mark.parametrize("option", ["--scoring", "--format=legacy"])
+def test_subtasks_and_partial_points_survive_in_a_zip(desk, option):
     desk.files(SCORED)
-    assert desk.judge("export", "double", "--scoring", "-o", "d.zip").code == 0
+    assert desk.judge("export", "double", option, "-o", "d.zip").code == 0
     result = desk.judge("run", "d.zip", "--json")
     assert [one["score"] for one in result.json["solutions"]] == [100, 70]
     assert result.code == 0
+
+
+@pytest.fixture
+def parts(desk, context):
+    """A problem as `export` gets it, with a rule for each subtask and a note for a test."""
+    desk.files(
+        {
+            "problems.yaml": """
+                problems:
+                  parts:
+                    author: Ada, Bob
+                    input: n
+                    constraints: 1 <= n <= 9
+                    samples: [{input: "3"}, {input: "8"}, {input: "1"}]
+                    plan: 0
+                    reference: p.py
+                    subtasks:
+                      small: {points: 40, constraints: n <= 4}
+                      large: {points: 60, constraints: n >= 5, requires: [small]}
+                    solutions: {p.py: AC, low.py: WA, high.py: WA}
+            """,
+            "p.py": """
+                from judge import Reject
+
+                def solve(n): return n
+                def valid(n): return n != 7
+            """,
+            "low.py": "print(min(4, int(input())))\n",
+            "high.py": "print(max(2, int(input())))\n",
+        }
+    )
+    problem = target.problem(context, "parts", Options())
+    right, low, high = problem.solutions
+    rules = [Expectation(frozenset({v}), scope=s) for v, s in ((Verdict.AC, "small"), (Verdict.WA, "large"))]
+    tests = tuple(test._replace(note="kills low.py") for test in problem.tests)
+    return problem._replace(solutions=(right, low._replace(rules=tuple(rules)), high), tests=tests)
+
+
+@pytest.mark.parametrize("legacy", [False, True])
+def test_both_formats_are_read_back_as_they_were_meant(desk, context, parts, legacy):
+    out = exporting.export(context, parts, Options(), None, legacy, None).path
+    result = desk.judge("run", out, "--json")
+    assert result.code == 0 and result.verdicts == {"p.py": "AC", "low.py": "WA", "high.py": "WA"}
+    assert not result.json["warnings"]
+    listing = yaml.safe_load((out / "submissions/submissions.yaml").read_text())
+    low = listing["partially_accepted/low.py" if legacy else "rejected/low.py"]
+    assert low["secret/1-small"] == {"permitted": ["AC"]}
+    assert low["secret/2-large"] == {"required": ["WA"]}
+    if legacy:
+        assert [one["score"] for one in result.json["solutions"]] == [100, 40, 0]
+    assert "kills low.py" in (out / f"data/sample/1.{'desc' if legacy else 'yaml'}").read_text()
+    validator = out / "input_validators/judge/run"
+    assert [alone(desk, validator, "2-large", input=b"%d\n" % n) for n in (4, 6, 7)] == [43, 42, 43]
+    read = packages.read(out.absolute(), context.cache)
+    assert read.author == "Ada, Bob" and read.statement.is_dir()
+
+
+def test_a_saved_failure_is_a_test_unless_it_is_in_doubt(desk):
+    desk.files(SCORED | {"failures/double/sure.in": "5\n", "failures/double/invalid.in": "10\n"})
+    path = desk.write("failures/double/doubtful.in", "6\n")
+    ruling = failures.Ruling(doubt=Doubt("several_answers", "it may be right", ""))
+    failures.write_record(failures.read(path)._replace(ruling=ruling))
+    result = desk.judge("export", "double")
+    assert "undecided: failures/doubtful" in result.err
+    inputs = {path.read_text() for path in (desk.path / "export").rglob("*.in")}
+    assert inputs == {"3\n", "5\n", "8\n"}
 
 
 def test_a_run_twice_function_becomes_passes(desk):
@@ -104,6 +182,7 @@ def test_a_run_twice_function_becomes_passes(desk):
     assert "multi-pass" in settings["type"] and settings["limits"]["validation_passes"] == 2
     result = desk.judge("run", "out", "--json")
     assert result.verdicts == {"flip.py": "AC", "grow.py": "WA", "chatty.py": "WA"}
+    assert "several runs in the legacy" in desk.judge("export", "relay", "--format", "legacy").err
 
 
 @needs("cc")

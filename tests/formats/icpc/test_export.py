@@ -113,7 +113,7 @@ def parts(desk, context):
             "high.py": "print(max(2, int(input())))\n",
         }
     )
-    problem = target.problem(context, "parts", Options())
+    problem = target.resolve(context, ["parts"], Options()).problem
     right, low, high = problem.solutions
     rules = [Expectation(frozenset({v}), scope=s) for v, s in ((Verdict.AC, "small"), (Verdict.WA, "large"))]
     tests = tuple(test._replace(note="kills low.py") for test in problem.tests)

@@ -8,6 +8,9 @@ import pytest
 from support import ROOT
 
 HOME = Path(os.environ.get("JUDGE_PACKAGE_TOOLS", ROOT / ".venv/package-tools"))
+# Each tool renders the statement, and feeds the validators a hundred pieces of junk. That takes
+# minutes in all, so as a rule only the plain problem gets it.
+WHOLE = bool(os.environ.get("JUDGE_WHOLE_VERIFICATION"))
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(not (HOME / "ready").exists(), reason="the package tools are not installed"),
@@ -88,15 +91,12 @@ FILES = {
     "lists/1.in": "3\n4 4 2\n",
     "numbers/1.in": "8\n",
     "sums.py": """
-        from judge import Reject
-
         def solve(a):
             return sum(a)
 
         def valid(a):
-            if a == [9]:
-                raise Reject("not that one")
-    """.replace('raise Reject("not that one")', "return False"),
+            return a != [9]
+    """,
     "first.py": "input()\nprint(input().split()[0])\n",
     "crash.py": "print(1 // 0)\n",
     "split.py": "def check(n, output):\n    return output.int(1, n) + output.int(1, n) == n\n",
@@ -104,14 +104,14 @@ FILES = {
     "ones.py": "print(1, 1)\n",
     "ask.py": "def interact(n, solution):\n    solution.send(n)\n    return solution.int() == n\n",
     "echo.py": "print(input())\n",
-    "share.py": "def check(n, output):\n    return {n: 1, 4: 0.5}.get(output.int(), 0) if n != 4 else output.int() == 4\n",
+    "share.py": "def check(n, output):\n    return {4: 0.5, n: 1}.get(output.int(), 0)\n",
     "capped.py": "print(min(4, int(input())))\n",
 }
 
 
 def without_network(desk, tool, *args):
     scratch = desk.path / "scratch"
-    scratch.mkdir()
+    scratch.mkdir(exist_ok=True)
     command = ["unshare", "-n" if os.geteuid() == 0 else "-rn", HOME / "bin" / tool, *args]
     done = subprocess.run(
         command,
@@ -134,11 +134,14 @@ KINDS = pytest.mark.parametrize("kind", ["plain", "checker", "interactive", "sco
 def test_problemtools_finds_no_error(desk, kind):
     desk.files(FILES)
     assert desk.judge("export", kind, "--format", "legacy").code == 0
-    without_network(desk, "verifyproblem", kind)
+    parts = () if WHOLE or kind == "plain" else ("-p", "config", "graders", "data", "submissions")
+    without_network(desk, "verifyproblem", kind, *parts)
 
 
 @KINDS
 def test_bapctools_finds_no_error_and_gives_no_warning(desk, kind):
     desk.files(FILES)
     assert desk.judge("export", kind).code == 0
-    without_network(desk, "bt", "all", "--problem", kind, "--no-bar")
+    parts = [["validate", "--input"], ["run"]]
+    for part in [["all"]] if WHOLE or kind == "plain" else parts:
+        without_network(desk, "bt", *part, "--problem", kind, "--no-bar")

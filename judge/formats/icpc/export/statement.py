@@ -38,7 +38,8 @@ class Statement:
         sources = _by_language(problem.statement) if problem.statement else {}
         for language, path in sources.items():
             is_main = language == ("en" if "en" in sources else next(iter(sources)))
-            self._add(language, problem.title * is_main, *self._read(path))
+            title = problem.title if is_main else ""
+            self._add(language, title, *self._read(path, title))
         if not sources:
             notes.append(
                 f"the statement is a placeholder: name a file under 'statement' in problems.yaml, "
@@ -63,7 +64,7 @@ class Statement:
             start = _STAND_IN + start
         self.files[f"{self.folder}/problem.{language}.tex"] = f"{start}\n{body}".encode()
 
-    def _read(self, path: Path) -> tuple[str, str]:
+    def _read(self, path: Path, title: str) -> tuple[str, str]:
         """The name that it gives the problem, and the rest as LaTeX."""
         suffix, data = path.suffix.lower(), files.read(path)
         if suffix == ".pdf":
@@ -78,7 +79,7 @@ class Statement:
         text = re.sub(r"(\\|\{\{)(nextsample|remainingsamples)\b(\{\}|\}\})?", "", text)
         if suffix == ".tex":
             return self._tex(path, text)
-        return latex.converted(text, suffix, self.problem.title, lambda a: self._picture(path, a))
+        return latex.converted(text, suffix, title, lambda a: self._picture(path, a))
 
     def _tex(self, path: Path, text: str) -> tuple[str, str]:
         if whole := re.search(r"(?s)(.*?)\\begin\{document\}(.*)\\end\{document\}", text):

@@ -137,9 +137,8 @@ class _Package:
             self.root.all("statements/statement"),
             key=lambda one: (one.get("language") != "english", "tex" not in one.get("type")),
         )
-        paths = (self.folder / os.path.normpath(one.get("path")) for one in listed)
-        inside = (path for path in paths if ".." not in path.parts[len(self.folder.parts) :])
-        return next((p for p in inside if p.is_relative_to(self.folder) and p.is_file()), None)
+        paths = (Path(os.path.normpath(self.folder / one.get("path"))) for one in listed)
+        return next((p for p in paths if p.is_relative_to(self.folder) and p.is_file()), None)
 
     def path(self, element: Element, text: str) -> Path:
         path = Path(os.path.normpath(self.folder / text.replace("\\", "/")))

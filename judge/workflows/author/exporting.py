@@ -81,6 +81,12 @@ def export(
         )
     if out.suffix.lower() not in archive.SUFFIXES and re.search(_NOT_IN_NAMES, out.resolve().name):
         context.warn(f"the format's tools want only a-z and 0-9 in the name of {shown(out)}")
+    placeholder = f"{writer.statement.folder}/problem.en.tex"
+    if not problem.statement and placeholder not in kept:
+        context.warn(
+            "the statement is a placeholder: name a file under 'statement' in problems.yaml, or "
+            f"write it in {shown(out / placeholder)}"
+        )
     if kept:
         context.warn(f"kept as you edited them: {first_few(kept)}; delete one to have it written")
     for note in dict.fromkeys(writer.notes):

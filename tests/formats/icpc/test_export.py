@@ -129,7 +129,7 @@ def test_both_formats_are_read_back_as_they_were_meant(desk, context, parts, leg
     listing = yaml.safe_load((out / "submissions/submissions.yaml").read_text())
     low = listing["partially_accepted/low.py" if legacy else "rejected/low.py"]
     assert low["secret/1-small"] == {"permitted": ["AC"]}
-    assert low["secret/2-large"] == {"required": ["WA"]}
+    assert low["secret/2-large" + "/own" * legacy] == {"required": ["WA"]}
     if legacy:
         assert [one["score"] for one in result.json["solutions"]] == [100, 40, 0]
     assert "kills low.py" in (out / f"data/sample/1.{'desc' if legacy else 'yaml'}").read_text()

@@ -91,6 +91,11 @@ class Data(NamedTuple):
             table = "".join(f"{input} {answer}\n" for input, answer in checksums)
             yield ANSWER_VALIDATOR, _ANSWER_VALIDATOR.read_text().replace("@\n", table).encode()
 
+    def own_part(self, group: Group) -> Group:
+        """The legacy format has no dependencies, so there a group holds those that it requires."""
+        is_nested = self.legacy and self.scoring and self._required(group)
+        return group._replace(path=f"{group.path}/own") if is_nested else group
+
     def _validation(self, group: Group) -> dict[str, Any]:
         return self.inputs.settings(Path(group.path).name if group.subtask else "")
 
@@ -144,14 +149,13 @@ class Data(NamedTuple):
             fields = self._legacy_scoring(group, points, worth, partial=bool(group.subtask))
             if group.subtask and group.subtask.scoring == "sum":
                 fields |= _grading(points, "continue", f"sum {passes_any}")
-            # The format has no dependencies, so a group holds the groups that it requires.
             required = self._required(group)
             if required:
                 yield Group(group.path, []), _grading(points, "break", "min")
             for other in required:
                 copy = other._replace(path=f"{group.path}/{Path(other.path).name}")
                 yield copy, self._legacy_scoring(other, points, points, partial=False)
-            yield group._replace(path=f"{group.path}/own") if required else group, fields
+            yield self.own_part(group), fields
 
     def _legacy_scoring(
         self, group: Group, points: float, worth: float, partial: bool

@@ -41,10 +41,6 @@ class Statement:
             title = problem.title if is_main else ""
             self._add(language, title, *self._read(path, title))
         if not sources:
-            notes.append(
-                f"the statement is a placeholder: name a file under 'statement' in problems.yaml, "
-                f"or write it in the package's {self.folder}/problem.en.tex"
-            )
             self._add("en", problem.title, "", _placeholder(problem))
 
     def _add(self, language: str, title: str, stated: str, body: str) -> None:

@@ -155,7 +155,8 @@ class Submissions:
     def _places(self, rule: Expectation) -> Iterator[str]:
         """The groups that are in the rule's scope, and one pattern for the other such tests."""
         rest = []
-        for group in self.data.groups:
+        for whole in self.data.groups:
+            group = whole if rule.score else self.data.own_part(whole)
             named = [n for n, test in group.named_tests() if re.fullmatch(rule.scope, test.name)]
             if group.subtask and re.fullmatch(rule.scope, group.subtask.name, re.S):
                 yield group.path

@@ -114,8 +114,9 @@ def _author(top: Settings) -> str:
 
 
 def _statement(folder: Path) -> Path | None:
-    places = (folder / "statement", folder / "problem_statement")
-    return next((place for place in places if any(place.glob("problem.*"))), None)
+    paths = (*settings.listed(folder / "statement"), *settings.listed(folder / "problem_statement"))
+    found = (p for p in paths if re.fullmatch(r"problem(\.[a-z]{2,3})?\.(tex|md|pdf)", p.name))
+    return next((path.parent for path in found), None)
 
 
 def _constants(section: Settings) -> Constants:

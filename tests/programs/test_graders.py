@@ -130,9 +130,10 @@ def test_the_other_commands(desk):
 
 
 @pytest.mark.slow
-def test_an_exported_package_keeps_its_grader(desk):
+@pytest.mark.parametrize("format", ["2025-09", "legacy"])
+def test_an_exported_package_keeps_its_grader(desk, format):
     listed = "solutions: {my.py: AC}"
     desk.write("problems.yaml", FILES["problems.yaml"].replace("reference: brute.sh", listed))
     desk.write("my.py", PYTHON)
-    assert desk.judge("export", "add").code == 0
+    assert desk.judge("export", "add", "--format", format).code == 0
     assert desk.judge("run", "export/add", "--json").solution["verdict"] == "AC"

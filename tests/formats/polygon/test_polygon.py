@@ -211,3 +211,15 @@ def test_a_main_that_does_not_compile_matters_only_to_a_test_without_its_answer(
     desk.write("my.py", RIGHT)
     assert desk.judge("run", "p", "my.py", "--test", "01").code == 0
     assert desk.judge("run", "p", "my.py").code == 3
+
+
+def test_the_english_statement_and_its_author_are_found(desk, context):
+    listed = "".join(
+        f'<statement language="{name}" path="{name}/problem.tex" type="application/x-tex"/>'
+        for name in ("russian", "english")
+    )
+    files = {"russian/problem.tex": "", "english/problem.tex": ""}
+    files["english/problem-properties.json"] = '{"authorName": "Ada"}'
+    package(desk, {"main": RIGHT}, files, tags=f"<statements>{listed}</statements>")
+    problem = packages.read(desk.path / "p", context.cache)
+    assert (problem.statement, problem.author) == (desk.path / "p/english/problem.tex", "Ada")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.formats import archive, failures
+from judge.formats import archive
 from judge.formats.errors import Inexpressible
 from judge.formats.icpc.export import destination, submissions
 from judge.formats.icpc.export.writer import Writer
@@ -117,9 +117,9 @@ def _with_whole_programs(problem: Problem) -> Problem:
 
 
 def _tests(context: Context, problem: Problem, prepared: Prepared, options: Options) -> list[Test]:
-    test_set = TestSet(context, problem, prepared, options.seed, answers=True)
+    test_set = TestSet(context, problem, prepared, options.seed, doubtful=False, answers=True)
     test_set.require_answers()
-    tests = _answered(context, prepared.built, _sure(context, test_set))
+    tests = _answered(context, prepared.built, test_set.whole())
     if not tests:
         raise ConfigError(f"{problem.name} has no test with an answer; name a reference")
     if not any(test.sample for test in tests):
@@ -127,18 +127,6 @@ def _tests(context: Context, problem: Problem, prepared: Prepared, options: Opti
         context.warn(f"the problem has no 'samples', so the test {shortest.name} is shown as one")
         tests = [test._replace(sample=test is shortest) for test in tests]
     return [_tidied(prepared.built, test) for test in tests]
-
-
-def _sure(context: Context, test_set: TestSet) -> list[Test]:
-    """Without the saved failures that may be no fault of the solution."""
-    tests, doubtful = test_set.whole(), set()
-    for name, built in test_set.built_for.items():
-        uncertainty = built.uncertainty
-        if uncertainty.input_doubt or failures.read(Path(uncertainty.saved_as)).is_undecided:
-            doubtful.add(name)
-    if names := [test.name for test in tests if test.name in doubtful]:
-        context.warn(f"left out as undecided: {first_few(names)}; 'judge confirm' settles one")
-    return [test for test in tests if test.name not in doubtful]
 
 
 def _answered(context: Context, built: BuiltProblem, tests: list[Test]) -> list[Test]:

@@ -8,8 +8,6 @@ from support import needs
 
 from judge.formats import failures, packages
 from judge.model.outcome import Doubt
-from judge.model.problem import Expectation
-from judge.model.verdict import Verdict
 from judge.workflows.author import exporting
 from judge.workflows.problem import target
 from judge.workflows.problem.options import Options
@@ -86,7 +84,7 @@ def test_subtasks_and_partial_points_survive_in_a_zip(desk, option):
 
 @pytest.fixture
 def parts(desk, context):
-    """A problem as `export` gets it, with a rule for each subtask and a note for a test."""
+    """A problem as `export` gets it, with a note for each test."""
     desk.files(
         {
             "problems.yaml": """
@@ -101,7 +99,7 @@ def parts(desk, context):
                     subtasks:
                       small: {points: 40, constraints: n <= 4}
                       large: {points: 60, constraints: n >= 5, requires: [small]}
-                    solutions: {p.py: AC, low.py: WA, high.py: WA}
+                    solutions: {p.py: AC, low.py: {subtasks: {small: AC, large: WA}}, high.py: WA}
             """,
             "p.py": """
                 from judge import Reject
@@ -114,10 +112,8 @@ def parts(desk, context):
         }
     )
     problem = target.resolve(context, ["parts"], Options()).problem
-    right, low, high = problem.solutions
-    rules = [Expectation(frozenset({v}), scope=s) for v, s in ((Verdict.AC, "small"), (Verdict.WA, "large"))]
     tests = tuple(test._replace(note="kills low.py") for test in problem.tests)
-    return problem._replace(solutions=(right, low._replace(rules=tuple(rules)), high), tests=tests)
+    return problem._replace(tests=tests)
 
 
 @pytest.mark.parametrize("legacy", [False, True])
@@ -142,10 +138,11 @@ def test_both_formats_are_read_back_as_they_were_meant(desk, context, parts, leg
 def test_a_saved_failure_is_a_test_unless_it_is_in_doubt(desk):
     desk.files(SCORED | {"failures/double/sure.in": "5\n", "failures/double/invalid.in": "10\n"})
     path = desk.write("failures/double/doubtful.in", "6\n")
-    ruling = failures.Ruling(doubt=Doubt("several_answers", "it may be right", ""))
+    doubt = Doubt("unread", "a sentence may forbid it", "")
+    ruling = failures.Ruling(doubt=doubt, input_doubt=doubt)
     failures.write_record(failures.read(path)._replace(ruling=ruling))
     result = desk.judge("export", "double")
-    assert "undecided: failures/doubtful" in result.err
+    assert "doubtful.in is left out" in result.err
     inputs = {path.read_text() for path in (desk.path / "export").rglob("*.in")}
     assert inputs == {"3\n", "5\n", "8\n"}
 

@@ -24,7 +24,7 @@ FILES = {
     "problems.yaml": """
         problems:
           plain:
-            title: Sums & more
+            title: Sums & 1% more
             author: Ada Lovelace and Émile Borel
             statement: plain.md
             input: n; a[n]
@@ -63,10 +63,10 @@ FILES = {
             subtasks:
               small: {points: 40, constraints: n <= 4}
               all: {points: 60, requires: [small]}
-            solutions: {echo.py: AC, capped.py: {verdict: WA, score: 70}, ones.py: WA}
+            solutions: {echo.py: AC, capped.py: {subtasks: [small], score: 70}, ones.py: WA}
     """,
     "plain.md": """
-        # Sums & more
+        # Sums & 1% more
 
         Add $n$ numbers, 100% of them: a_1 + a_2 ≤ 2*10^5, {really} #1 ~ `x\\y`, if a<b and c>d.
 

@@ -49,6 +49,8 @@ class Statement:
             (title or stated or self.problem.title or self.problem.name).split()
         )
         heading = latex.escaped(name)
+        if heading != name and "\\" not in heading:  # or BAPCtools finds that the two differ
+            heading = f"\\relax {heading}"
         start = f"\\problemname{{{heading}}}\n"
         if self.legacy and heading != name:
             start += f"%% plainproblemname: {name}\n"

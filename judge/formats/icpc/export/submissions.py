@@ -135,7 +135,7 @@ class Submissions:
             # The judge's expected verdict is that of the first failure; later tests may differ.
             lenient = {"permitted": list(VERDICTS), "required": [code]}
             self._listing |= {folder: lenient} if code != "AC" else {}
-        elif folder != _PARTIAL or not self._forgives:
+        elif folder != _PARTIAL or not (self._forgives or "AC" in _outcomes(solution)):
             own["required"] = _outcomes(solution)
         for rule in solution.rules:
             fields = given({"message": rule.message})

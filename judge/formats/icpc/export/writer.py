@@ -85,7 +85,8 @@ class Writer:
         )
 
     def _modern(self, seconds: float) -> dict[str, Any]:
-        problem, names, passes = self.problem, self.statement.names, self.outputs.passes
+        problem, passes = self.problem, self.outputs.passes
+        names = {language: self._inert(name) for language, name in self.statement.names.items()}
         traits = ["scoring" if self.scoring else "pass-fail"]
         traits += given({"interactive": problem.interactor, "multi-pass": passes > 1})
         step = next(s for s in (1000, 100, 10, 1) if round(seconds * 1000) % s == 0) / 1000
@@ -94,7 +95,7 @@ class Writer:
             "problem_format_version": "2025-09",
             "type": traits if len(traits) > 1 else traits[0],
             "name": names["en"] if list(names) == ["en"] else names,
-            "credits": given({"authors": [author.strip() for author in authors]}),
+            "credits": given({"authors": [self._inert(author.strip()) for author in authors]}),
             "source": problem.contest,
             "limits": given(
                 {
@@ -104,6 +105,13 @@ class Writer:
                 }
             ),
         }
+
+    def _inert(self, name: str) -> str:
+        """BAPCtools pastes names into TeX as they are."""
+        inert = name.replace("%", "％").replace("#", "＃")
+        if inert != name:
+            self.notes.append(f"problem.yaml spells '{name}' as '{inert}', for BAPCtools's sake")
+        return inert
 
     def _legacy(self, seconds: float, results: Mapping[str, SolutionResult]) -> dict[str, Any]:
         problem, outputs, names = self.problem, self.outputs, self.statement.names

@@ -9,7 +9,7 @@ from support import ROOT
 
 HOME = Path(os.environ.get("JUDGE_PACKAGE_TOOLS", ROOT / ".venv/package-tools"))
 # Each tool renders the statement, and feeds the validators a hundred pieces of junk. That takes
-# minutes in all, so as a rule only the plain problem gets it.
+# minutes in all, so as a rule only the plain problem is rendered, and only problemtools feeds it.
 WHOLE = bool(os.environ.get("JUDGE_WHOLE_VERIFICATION"))
 pytestmark = [
     pytest.mark.slow,
@@ -142,6 +142,6 @@ def test_problemtools_finds_no_error(desk, kind):
 def test_bapctools_finds_no_error_and_gives_no_warning(desk, kind):
     desk.files(FILES)
     assert desk.judge("export", kind).code == 0
-    parts = [["validate", "--input"], ["run"]]
-    for part in [["all"]] if WHOLE or kind == "plain" else parts:
+    parts = [["validate", "--input", "--answer"], ["run"], *[["pdf"]] * (kind == "plain")]
+    for part in [["all"]] if WHOLE else parts:
         without_network(desk, "bt", *part, "--problem", kind, "--no-bar")

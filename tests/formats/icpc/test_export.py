@@ -66,7 +66,9 @@ def test_a_package_stands_alone(desk):
     checker = (package / "output_validator/run", "t/1.in", "t/1.in", "t/")
     assert [alone(desk, *checker, input=text) for text in (b"6\n", b"x\n")] == [42, 43]
     assert "expected an integer" in (desk.path / "t/judgemessage.txt").read_text()
-    desk.write("problems.yaml", SCORED["problems.yaml"].replace("time_limit: 4500ms", "title: Twice"))
+    desk.write(
+        "problems.yaml", SCORED["problems.yaml"].replace("time_limit: 4500ms", "title: Twice")
+    )
     assert desk.judge("export", "double", "--format", "legacy").code == 0
     again = yaml.safe_load((package / "problem.yaml").read_text())
     assert (again["name"], again["uuid"]) == ("Twice", settings["uuid"])

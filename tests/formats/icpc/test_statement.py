@@ -33,7 +33,11 @@ def tex(statement):
         ("html", "<pre><div>1 2</div><div>3</div></pre>", "{verbatim}\n1 2\n3\n"),
         ("txt", "*a* <b>\n$n$", "*a* <b>\\mbox{}\\newline\n\\(n\\)"),
         ("tex", "\\begin{document}\n$n$ % it\n\\end{document}", "{p}\n\n$n$ % it\n"),
-        ("tex", "\\begin{problem}{A}{i}{o}{1}{2}\n\\InputFile\n\\end{problem}", "{A}\n\n\\section*{Input}\n"),
+        (
+            "tex",
+            "\\begin{problem}{A}{i}{o}{1}{2}\n\\InputFile\n\\end{problem}",
+            "{A}\n\n\\section*{Input}\n",
+        ),
     ],
 )
 def test_the_text_stays_what_it_was(desk, suffix, text, wanted):

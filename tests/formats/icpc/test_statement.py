@@ -1,14 +1,14 @@
 import pypdf
 import pytest
 
-from judge.formats.icpc.export.statement import Statement
+from judge.formats.icpc.export.statement import StatementFolder
 from judge.model.errors import ConfigError
 from judge.model.problem import Problem
 
 
 def exported(desk, name, text=None, legacy=False, **keys):
     path = desk.path / name if text is None else desk.write(name, text)
-    return Statement(Problem("p", desk.path, statement=path, **keys), legacy, [])
+    return StatementFolder(Problem("p", desk.path, statement=path, **keys), legacy, [])
 
 
 def tex(statement):

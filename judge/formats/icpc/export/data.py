@@ -18,7 +18,7 @@ from judge.model.problem import Problem, Subtask, Test
 _ANSWER_VALIDATOR = Path(__file__).with_name("answers.py.txt")
 
 
-class Group(NamedTuple):
+class DataFolder(NamedTuple):
     path: str  # in `data`
     tests: list[Test]
     subtask: Subtask | None = None
@@ -45,22 +45,22 @@ def subtask_folders(problem: Problem, legacy: bool, scoring: bool) -> dict[str, 
     return dict(zip(numbered(plain), subtasks))
 
 
-def grouped(tests: Sequence[Test], folders: dict[str, Subtask]) -> list[Group]:
+def grouped(tests: Sequence[Test], folders: dict[str, Subtask]) -> list[DataFolder]:
     """In the order that they are judged in, the samples first."""
-    samples = Group("sample", [test for test in tests if test.sample])
+    samples = DataFolder("sample", [test for test in tests if test.sample])
     if not folders:
-        return [samples, Group("secret", [t for t in tests if not t.sample] or samples.tests)]
+        return [samples, DataFolder("secret", [t for t in tests if not t.sample] or samples.tests)]
     names = {subtask.name for subtask in folders.values()}
     rest = [test for test in tests if names.isdisjoint(test.subtasks) and not test.sample]
-    groups = [Group(f"secret/{'0' * len(str(len(folders)))}-unscored", rest)]
+    groups = [DataFolder(f"secret/{'0' * len(str(len(folders)))}-unscored", rest)]
     for folder, subtask in folders.items():
         own = [test for test in tests if subtask.name in test.subtasks]
-        groups.append(Group(f"secret/{folder}", own, subtask))
+        groups.append(DataFolder(f"secret/{folder}", own, subtask))
     return [samples, *(group for group in groups if group.tests)]
 
 
 class Data(NamedTuple):
-    groups: list[Group]
+    groups: list[DataFolder]
     inputs: InputValidators
     outputs: OutputValidator
     legacy: bool
@@ -91,15 +91,15 @@ class Data(NamedTuple):
             table = "".join(f"{input} {answer}\n" for input, answer in checksums)
             yield ANSWER_VALIDATOR, _ANSWER_VALIDATOR.read_text().replace("@\n", table).encode()
 
-    def own_part(self, group: Group) -> Group:
+    def own_part(self, group: DataFolder) -> DataFolder:
         """The legacy format has no dependencies, so there a group holds those that it requires."""
         is_nested = self.legacy and self.scoring and self._required(group)
         return group._replace(path=f"{group.path}/own") if is_nested else group
 
-    def _validation(self, group: Group) -> dict[str, Any]:
+    def _validation(self, group: DataFolder) -> dict[str, Any]:
         return self.inputs.settings(Path(group.path).name if group.subtask else "")
 
-    def _required(self, group: Group) -> list[Group]:
+    def _required(self, group: DataFolder) -> list[DataFolder]:
         names = list(group.subtask.requires if group.subtask else ())
         by_name = {one.subtask.name: one.subtask for one in self.groups if one.subtask}
         for name in names:  # which grows
@@ -107,10 +107,10 @@ class Data(NamedTuple):
             names += [one for one in further if one not in names]
         return [one for one in self.groups if one.subtask and one.subtask.name in names]
 
-    def _modern_settings(self) -> Iterator[tuple[Group, dict[str, Any]]]:
+    def _modern_settings(self) -> Iterator[tuple[DataFolder, dict[str, Any]]]:
         usual = given({"output_validator_args": self.outputs.args})
         if self.scoring:
-            yield Group("secret", []), {"max_score": int(self.total)}
+            yield DataFolder("secret", []), {"max_score": int(self.total)}
         for group in self.groups:
             scores = self._modern_scoring(group) if self.scoring and group.path != "sample" else {}
             yield group, usual | self._validation(group) | scores
@@ -118,12 +118,12 @@ class Data(NamedTuple):
         # expects a validator to accept a sample's answer in another letter case and layout.
         if self.outputs.is_wrapped and not self.outputs.problem.interactor:
             strict = ["case_sensitive", "space_change_sensitive"]
-            yield Group("valid_output", []), {"output_validator_args": strict}
+            yield DataFolder("valid_output", []), {"output_validator_args": strict}
         own = (usual if self.outputs.files else {}) | self.inputs.settings()
         for folder in ("invalid_input", "invalid_answer", "invalid_output") if own else ():
-            yield Group(folder, []), own
+            yield DataFolder(folder, []), own
 
-    def _modern_scoring(self, group: Group) -> dict[str, Any]:
+    def _modern_scoring(self, group: DataFolder) -> dict[str, Any]:
         subtask = group.subtask
         if not subtask:
             return {"max_score": 0}
@@ -137,13 +137,13 @@ class Data(NamedTuple):
             fields["output_validator_args"] = ["partial", str(_worth(group))]
         return fields
 
-    def _legacy_settings(self) -> Iterator[tuple[Group, dict[str, Any]]]:
+    def _legacy_settings(self) -> Iterator[tuple[DataFolder, dict[str, Any]]]:
         if not self.scoring:
             yield from ((group, self._validation(group)) for group in self.groups)
             return
-        yield Group("", []), _grading(self.total, "continue", "ignore_sample")
+        yield DataFolder("", []), _grading(self.total, "continue", "ignore_sample")
         passes_any = "first_error accept_if_any_accepted"
-        yield Group("secret", []), _grading(self.total, "continue", passes_any)
+        yield DataFolder("secret", []), _grading(self.total, "continue", passes_any)
         for group in self.groups:
             points, worth = _points(group), _worth(group)
             fields = self._legacy_scoring(group, points, worth, partial=bool(group.subtask))
@@ -151,14 +151,14 @@ class Data(NamedTuple):
                 fields |= _grading(points, "continue", f"sum {passes_any}")
             required = self._required(group)
             if required:
-                yield Group(group.path, []), _grading(points, "break", "min")
+                yield DataFolder(group.path, []), _grading(points, "break", "min")
             for other in required:
                 copy = other._replace(path=f"{group.path}/{Path(other.path).name}")
                 yield copy, self._legacy_scoring(other, points, points, partial=False)
             yield self.own_part(group), fields
 
     def _legacy_scoring(
-        self, group: Group, points: float, worth: float, partial: bool
+        self, group: DataFolder, points: float, worth: float, partial: bool
     ) -> dict[str, Any]:
         fields = _grading(points, "break", "min") | {"accept_score": worth}
         if self.outputs.may_score and self.outputs.is_wrapped:
@@ -166,12 +166,12 @@ class Data(NamedTuple):
         return fields | self._validation(group)
 
 
-def _points(group: Group) -> float:
+def _points(group: DataFolder) -> float:
     """problemtools rounds a group's score to six decimals, and then holds it to the range."""
     return round(group.subtask.points or 0, 6) if group.subtask else 0
 
 
-def _worth(group: Group) -> float:
+def _worth(group: DataFolder) -> float:
     """Of each of its tests."""
     adds_up = group.subtask and group.subtask.scoring == "sum"
     return _points(group) / len(group.tests) if adds_up else _points(group)

@@ -33,13 +33,13 @@ _NO_FILE = "not a file"  # as a checksum
 _ELSEWHERE = "name another place with --out"
 
 
-class Record(NamedTuple):
+class ExportRecord(NamedTuple):
     problem: str
     uuid: str
     files: dict[str, str]  # checksums by name
 
 
-def last_export(out: Path, problem: str) -> Record | None:
+def last_export(out: Path, problem: str) -> ExportRecord | None:
     """None if there is nothing yet. Raises ConfigError if anything else is there."""
     with _explained(out):
         if not os.path.lexists(out) or (out.is_dir() and not any(out.iterdir())):
@@ -54,7 +54,7 @@ def last_export(out: Path, problem: str) -> Record | None:
         fields = json.loads(data)
         if fields["version"] > _VERSION:
             raise ConfigError(f"{shown(out)} is from a later version; upgrade the judge")
-        record = Record(str(fields["problem"]), str(fields["uuid"]), dict(fields["files"]))
+        record = ExportRecord(str(fields["problem"]), str(fields["uuid"]), dict(fields["files"]))
         if not all(map(_is_inside, record.files)):
             raise ValueError
     except (ValueError, KeyError, TypeError, RecursionError):
@@ -76,7 +76,7 @@ def write(contents: NamedFiles, out: Path, problem: str, uuid: str) -> list[str]
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
             draft = Path(folder, "new")
             new = _drafted(contents, draft)
-            record = {"version": _VERSION, **Record(problem, uuid, new)._asdict()}
+            record = {"version": _VERSION, **ExportRecord(problem, uuid, new)._asdict()}
             (draft / RECORD).write_bytes(json.dumps(record, indent=1).encode() + b"\n")
             now = _in_zip(target) if is_zip else _in_folder(target, {*old, *new})
             kept = _edits_to_keep(out, old, new, now)

@@ -28,7 +28,7 @@ _UNSET = r"[^\0-\u017f‘’“”„–—•€…]"  # what pdflatex stops at
 _STAND_IN = "\\expandafter\\def\\csname UTFviii@undefined@err\\endcsname#1{?}\n"
 
 
-class Statement:
+class StatementFolder:
     def __init__(self, problem: Problem, legacy: bool, notes: list[str]) -> None:
         self.problem, self.legacy, self.notes = problem, legacy, notes
         self.folder = "problem_statement" if legacy else "statement"

@@ -40,7 +40,7 @@ def is_accepted(solution: Solution) -> bool:
     return _outcomes(solution) == ["AC"]
 
 
-class Submissions:
+class SubmissionsFolder:
     def __init__(
         self, problem: Problem, data: Data, results: Mapping[str, SolutionResult], notes: list[str]
     ) -> None:

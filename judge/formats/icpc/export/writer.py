@@ -11,8 +11,8 @@ from judge.formats.icpc.export import data
 from judge.formats.icpc.export.destination import NamedFiles
 from judge.formats.icpc.export.dumping import dumped, given
 from judge.formats.icpc.export.programs import InputValidators, OutputValidator, as_flags
-from judge.formats.icpc.export.statement import Statement
-from judge.formats.icpc.export.submissions import Submissions
+from judge.formats.icpc.export.statement import StatementFolder
+from judge.formats.icpc.export.submissions import SubmissionsFolder
 from judge.model.caps import MIB
 from judge.model.problem import Limits, Problem, Test
 from judge.model.results import SolutionResult
@@ -45,7 +45,7 @@ class Writer:
         self.folders = data.subtask_folders(problem, legacy, scoring)
         self.outputs = OutputValidator(problem, legacy, scoring)
         self.inputs = InputValidators(problem, self.folders, legacy)
-        self.statement = Statement(problem, legacy, self.notes)
+        self.statement = StatementFolder(problem, legacy, self.notes)
 
     def in_order(self, tests: Sequence[Test]) -> list[Test]:
         """As the package has them judged."""
@@ -62,7 +62,7 @@ class Writer:
         """Only the legacy format needs the solutions' `results`."""
         groups = data.grouped(tests, self.folders)
         cases = data.Data(groups, self.inputs, self.outputs, self.legacy, self.scoring)
-        submissions = Submissions(self.problem, cases, results, self.notes)
+        submissions = SubmissionsFolder(self.problem, cases, results, self.notes)
         seconds = round(float(limits.time), 3) or 0.001
         settings = self._legacy(seconds, results) if self.legacy else self._modern(seconds)
         settings["limits"] |= self._limits(limits, submissions.largest)

@@ -343,7 +343,12 @@ def test_prose_that_is_understood(told, sample, expected):
         ("Solve it.", ARRAY + ", the last being $1$.", "2\n2 1", "last being"),
         ("Solve it.", ARRAY + ", which add up to $3$.", "2\n2 1", "add up"),
         ("Solve it.", ARRAY + ". Here $a_1$ is the maximum.", "2\n2 1", "maximum"),
-        ("Solve it.", N + "The next line contains mutually different $x$ and $y$.", "2\n3 4", "mutu"),
+        (
+            "Solve it.",
+            N + "The next line contains mutually different $x$ and $y$.",
+            "2\n3 4",
+            "mutu",
+        ),
         ("Solve it.", ARRAY + ". There can't be more than one lamp.", "2\n2 1", "can't"),
         ("Solve it.", ARRAY + ". In the easy version no lamp is off.", "2\n2 1", "easy"),
         ("Solve it.", ARRAY + ". Only light lamps are allowed.", "2\n2 1", "Only"),

@@ -11,6 +11,7 @@ from judge.checking.decision import Decision, brief, failed_assertion, rejected
 from judge.checking.printed import NUMBER
 from judge.model.problem import Source
 from judge.model.results import Usage
+from judge.model.text import quote
 from judge.model.units import as_score
 
 _POINTS = rb"(?m)^points ([0-9]+(?:\.[0-9]*)?)(?: (.*))?$"
@@ -26,6 +27,11 @@ _ATCODER_REJECTS = (
     rb"(?im)\[WA\]|terminated unexpectedly|nexpected (?:empty line|EOF)"
     rb"|^(?:Out of range|Parse error)"
 )
+_CMS_MESSAGES = {
+    b"translate:success": b"Output is correct",
+    b"translate:partial": b"Output is partially correct",
+    b"translate:wrong": b"Output isn't correct",
+}
 
 
 class Broken(Exception):
@@ -46,7 +52,7 @@ class Files:
         if source.protocol == "icpc":
             self.feedback.mkdir(exist_ok=True)
             return [str(self.input), str(self.answer), f"{self.feedback}/", *source.args, *extra]
-        if source.protocol == "boj":
+        if source.protocol in ("boj", "cms"):
             return [str(self.input), str(self.answer), str(self.output), *source.args]
         if source.protocol == "atcoder":
             return [str(self.input), str(self.output), *source.args]
@@ -69,6 +75,8 @@ class Files:
 def decide(
     source: Source, usage: Usage, stdout: bytes, files: Files, worth: float | None
 ) -> Decision:
+    if source.protocol == "cms":
+        return _cms(usage, stdout)
     decision = _by_exit_code(source, usage, stdout, files, worth)
     if usage.status or not decision.accepted:
         return decision
@@ -204,6 +212,25 @@ def _boj(usage: Usage, stdout: bytes) -> Decision:
     if usage.status < 0 or crashed(usage.stderr):
         raise Broken("it crashed; to reject, fail an assert or exit with 1")
     return rejected(message)
+
+
+def _cms(usage: Usage, stdout: bytes) -> Decision:
+    """The first line of standard output is the share, and standard error holds the reason."""
+    if usage.status:
+        raise Broken("under the CMS protocol it exits with 0, whatever the verdict")
+    line = stdout.partition(b"\n")[0].strip()
+    if not re.fullmatch(NUMBER, line) or not 0 <= float(line) <= 1:
+        raise Broken(f"it must print a score from 0 to 1, and printed {quote(line)}")
+    # TPS's testlib has no other way to say that the fault is the jury's.
+    if usage.stderr.lstrip().startswith(b"Judge Failure"):
+        raise Broken("it reports a fault of the jury")
+    share, lines = float(line), filter(None, map(bytes.strip, usage.stderr.splitlines()))
+    message = b": ".join(_CMS_MESSAGES.get(one, one) for one in lines)
+    if 0 < share < 1:
+        return _earned(
+            share, None, (b"earns %g%% of the test: %b" % (share * 100, message)).strip(b": ")
+        )
+    return _earned(share, None, message) if share else rejected(message)
 
 
 def _testlib(source: Source, usage: Usage, stdout: bytes, worth: float | None) -> Decision:

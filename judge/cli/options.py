@@ -145,9 +145,9 @@ _ALL = {
     ),
     "protocol": click.option(
         "--protocol",
-        type=click.Choice(["testlib", "icpc", "boj", "atcoder"]),
-        help="How a checker, interactor or validator is called (default testlib); boj is input "
-        "answer output, and atcoder is for its vis and tester.",
+        type=click.Choice(["testlib", "icpc", "boj", "atcoder", "cms"]),
+        help="How a checker, interactor or validator is called (default testlib); boj and cms "
+        "are input answer output, and atcoder is for its vis and tester.",
     ),
     "language": click.option(
         "-l", "--language", metavar="NAME", help="The solutions' language, such as pypy."

@@ -45,7 +45,8 @@ class Program(NamedTuple):
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.code.key, self.source.args, self.source.protocol
+        source = self.source
+        return self.code.key, source.args, source.protocol, source.frame, source.calls
 
     @property
     def of_one_case(self) -> bool:

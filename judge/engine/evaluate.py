@@ -52,7 +52,8 @@ def result_of(runs: LiveRuns, keep: int = EXCERPT, always: bool = False) -> Test
         if not keep or (result.verdict == Verdict.AC and not always):
             return result
         transcript = runs.transcript
-        if bare_pipes and result.verdict != Verdict.JE:
+        has_manager = built.interactor and built.interactor.source.protocol == "cms"
+        if bare_pipes and not has_manager and result.verdict != Verdict.JE:
             again = LiveRuns(built, solution, test)
             transcript = again.transcript = Transcript()
             second = verdict.of_test(test.name, _ruling(again, input, answer), (), 0).verdict

@@ -21,7 +21,7 @@ from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.workers.watchdog import Guard
 from judge.model.errors import JudgeError, ProblemError, Reject
-from judge.model.files import shown
+from judge.model.files import read, shown, write
 from judge.model.problem import Subtask
 from judge.model.results import Execution, Usage
 from judge.model.text import last_lines
@@ -91,6 +91,11 @@ def run(
     if execution.usage.stopped:
         raise failure(built, program, execution.usage)
     return execution
+
+
+def copy_reads(program: Program, folder: str) -> None:
+    for name, path in program.source.reads:
+        write(Path(folder, name), read(path))
 
 
 def failure(built: BuiltProblem, program: Program, usage: Usage, reason: str = "") -> ProblemError:

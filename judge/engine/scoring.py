@@ -241,7 +241,11 @@ def unmet(
 
 
 def _wrong_score(rule: Expectation, subtasks: Sequence[SubtaskResult], total: float) -> str | None:
-    if rule.short_of is not None:
+    if rule.short_of is not None and rule.scope:
+        for part in subtasks:
+            if re.fullmatch(rule.scope, part.name, re.S) and not 0 < part.score < rule.short_of:
+                return f"expected a partial score in {part.name}, not {part.score:g}"
+    elif rule.short_of is not None:
         earns = total > 0 or subtasks[0].verdict == Verdict.AC
         if not earns or abs(total - rule.short_of) < 1e-6:
             return f"expected a partial score, not {total:g}"

@@ -1,13 +1,28 @@
 """Problem packages, as a folder or a zip: which format one is in, and its reader."""
 
+import importlib
+import re
 from pathlib import Path
 from typing import Any
 
 from judge.formats import archive
+from judge.model import caps, files
 from judge.model.errors import ConfigError
 from judge.model.files import shown
 from judge.model.problem import Problem, Source, Test
 from judge.programs.cache import Cache
+
+_CMS_KEYS = rb"(?m)^(?:time_limit|timeout|memlimit|n_input|infile|output_only|max_score) *:"
+_TPS_KEYS = rb'(?i)"(?:task_)?type"\s*:\s*"(?:Batch|Communication|Output-?Only|Two-?Steps)'
+# A file, its reader, and the keys that tell it from other tools' files of that name.
+_FORMATS = (
+    ("problem.yaml", "icpc.read.package", b""),
+    ("problem.xml", "polygon.reader", b""),
+    ("task.yaml.orig", "cms.reader", b""),
+    ("task.yaml", "cms.reader", _CMS_KEYS),
+    ("task.toml", "cms.reader", rb"(?m)^time_limit\b"),
+    ("problem.json", "tps.reader", _TPS_KEYS),
+)
 
 
 def folder_of(path: Path, cache: Cache) -> Path:
@@ -15,8 +30,16 @@ def folder_of(path: Path, cache: Cache) -> Path:
 
 
 def is_package(path: Path, cache: Cache) -> bool:
-    folder = folder_of(path, cache)
-    return any((folder / name).is_file() for name in ("problem.yaml", "problem.xml"))
+    return _format(folder_of(path, cache)) is not None
+
+
+def _format(folder: Path) -> str | None:
+    """The module that reads it."""
+    for name, reader, mark in _FORMATS:
+        path = folder / name
+        if path.is_file() and (not mark or re.search(mark, files.read(path, caps.YAML_BYTES))):
+            return reader
+    return None
 
 
 def read(path: Path, cache: Cache) -> Problem:
@@ -60,15 +83,10 @@ def _as_package(problem: Problem) -> Problem:
 
 
 def _read_folder(folder: Path, name: str) -> Problem:
-    if (folder / "problem.yaml").is_file():
-        from judge.formats.icpc.read import package
-
-        return package.read(folder, name)
-    if (folder / "problem.xml").is_file():
-        from judge.formats.polygon import reader
-
-        return reader.read(folder, name)
-    raise ConfigError(
-        f"{shown(folder)} is not a package: it has no problem.yaml (ICPC) or problem.xml "
-        "(Polygon); for tests alone, use 'tests'"
-    )
+    if (reader := _format(folder)) is None:
+        raise ConfigError(
+            f"{shown(folder)} is not a package: it has no problem.yaml (ICPC), problem.xml "
+            "(Polygon), task.yaml (CMS) or problem.json (TPS); for tests alone, use 'tests'"
+        )
+    problem: Problem = importlib.import_module(f"judge.formats.{reader}").read(folder, name)
+    return problem

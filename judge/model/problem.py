@@ -13,7 +13,7 @@ from judge.model.verdict import Verdict
 
 Blob = Union[bytes, Path]  # noqa: UP007 (exported validators import this on Python 3.9)
 Args = tuple[tuple[str, Any], ...]  # named arguments of a generator or validator
-PROTOCOLS = ("testlib", "icpc", "boj", "atcoder")
+PROTOCOLS = ("testlib", "icpc", "boj", "atcoder", "cms")
 Objective = Literal["max", "min"]
 OBJECTIVES = ("max", "min")
 
@@ -63,7 +63,7 @@ class Source(NamedTuple):
 
     path: Path
     language: str | None = None
-    protocol: Literal["testlib", "icpc", "boj", "atcoder"] = "testlib"
+    protocol: Literal["testlib", "icpc", "boj", "atcoder", "cms"] = "testlib"
     args: tuple[str, ...] = ()
     points: Literal["auto", "fraction", "percent", "absolute"] = "auto"
     extras: tuple[Path, ...] = ()  # files built together with it; they win name clashes
@@ -78,6 +78,15 @@ class Source(NamedTuple):
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
     alone: bool = False  # as on an online judge: without the user's search paths and macros
+    # Of a generator or validator: files in its working folder, by their names there.
+    reads: tuple[tuple[str, Path], ...] = ()
+    frame: tuple[bytes, bytes] = (b"", b"")  # what goes before and after a generator's output
+    # A validator is run once for each that applies: a subtask, or "" for all, and the arguments.
+    calls: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # Of a CMS manager: how many copies of the solution it talks to at once, and whether they get
+    # the names of their pipes as arguments, in place of the standard streams.
+    processes: int = 1
+    names_pipes: bool = False
 
     @property
     def places_seed(self) -> bool:
@@ -141,6 +150,7 @@ class Test(NamedTuple):
     answer_is_output: bool = True  # False: the answer may hold anything that the checker needs
     note: str = ""  # what it is for, such as the wrong solutions that it kills
     position: int = 0  # in a package, where stored and generated tests alternate
+    link: str = ""  # tests with the same one differ only in name and group, so one run serves all
     points: float | None = None
     args: tuple[str, ...] = ()
     checker_args: tuple[str, ...] = ()
@@ -272,6 +282,8 @@ class Problem(NamedTuple):
     include: tuple[Path, ...] = ()
     solution_extras: tuple[tuple[str, tuple[Path, ...]], ...] = ()  # by language; "" means others
     has_grader: bool = False  # those extras hold the main program, and other languages are refused
+    grader_imports: str = ""  # what a Python grader may call the solution, if not this `name`
+    macros: tuple[str, ...] = ()  # defined for solutions in C and C++
     preferred: tuple[tuple[str, str], ...] = ()  # by language, what solutions in it `prefer`
     constants: tuple[tuple[str, str], ...] = ()  # for those extras; see `Source`
     private: tuple[Path, ...] = ()  # what solutions may not read, besides the tests
@@ -313,6 +325,10 @@ class Problem(NamedTuple):
     @property
     def is_interactive(self) -> bool:
         return self.interactor is not None or self.dialogues is not None
+
+    @property
+    def has_manager(self) -> bool:
+        return self.interactor is not None and self.interactor.protocol == "cms"
 
     @property
     def is_batch(self) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.engine import runner
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.jury.admission import origin_of
-from judge.engine.problem_programs import call, failure, spec
+from judge.engine.problem_programs import call, copy_reads, failure, spec
 from judge.engine.runner import Call, RunSpec
 from judge.engine.workers import worker
 from judge.inputs.draws import tape
@@ -162,11 +162,12 @@ def generate_exactly(built: BuiltProblem, args: tuple[str, ...], takes: str | No
     program, limits = built.generator, built.program_limits
     assert program
     with runner.slot(_run_spec(built, program)) as slot:
+        copy_reads(program, slot.folder)
         usage, output = slot.run(args, limits)
         if usage.status or usage.stopped:
             raise failure(built, program, usage)
         if takes is None:
-            return output
+            return output.join(program.source.frame)
         # Numbered files may have their names padded with zeros.
         for name in [takes, f"0{takes}", f"00{takes}"] if takes.isdigit() else [takes]:
             if written := slot.written(name, usage, limits):

@@ -101,6 +101,7 @@ def make(built: BuiltProblem, planned: PlannedTest) -> ReadyTest:
             for s in built.subtasks
         ],
         (planned.request, planned.command, planned.takes, test.validator_args, test.args),
+        test.subtasks if any(one.source.calls for one in built.validators) else (),
     )
     entry = maker.find(key)
     if entry is None or entry.facts.get("until", math.inf) < time.time():

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from judge.checking import protocols
 from judge.checking.decision import brief
 from judge.checking.reader import Reader
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.problem_programs import call, failure, input_reader, run, spec
+from judge.engine.problem_programs import call, copy_reads, failure, input_reader, run, spec
 from judge.model.errors import Reject
 from judge.model.problem import Subtask, Test
 from judge.programs.functions import Function
@@ -36,6 +39,8 @@ def rejection(
     try:
         if isinstance(program.code, Function):
             _by_function(built, program, data, subtask)
+        elif program.source.calls:
+            _by_calls(built, program, data, subtask, test)
         else:
             _by_program(built, program, data, subtask, test)
     except Reject as reason:
@@ -63,6 +68,28 @@ def _by_function(
         reader.end()
 
 
+def _by_calls(
+    built: BuiltProblem, program: Program, data: bytes, subtask: Subtask | None, test: Test | None
+) -> None:
+    """An input of no known subtask must suit one of them, if the validator knows them all."""
+    calls, names = program.source.calls, (subtask.name,) if subtask else test and test.subtasks
+
+    def reason(wanted: Sequence[str]) -> str | None:
+        for args, name in {args: name for name, args in calls if name in ("", *wanted)}.items():
+            source = program.source._replace(args=args, calls=())
+            if found := rejection(built, program._replace(source=source), data):
+                return f"{found} (subtask {name})" if name else found
+        return None
+
+    every = [one.name for one in reversed(built.subtasks)]
+    if names or not every or not dict(calls).keys() >= set(every):
+        found = reason(names or ())
+    elif (found := reason(every[:1])) and not all(reason([name]) for name in every[1:]):
+        return
+    if found:
+        raise Reject(found)
+
+
 def _by_program(
     built: BuiltProblem, program: Program, data: bytes, subtask: Subtask | None, test: Test | None
 ) -> None:
@@ -72,9 +99,15 @@ def _by_program(
         args += words if name in ("", source.path.name, source.path.stem) else ()
     if source.protocol == "icpc" and test:
         args += test.args
-    if source.protocol != "icpc" and subtask:
+    if source.protocol not in ("icpc", "cms") and subtask:
         args += ["--group", subtask.name]
-    usage, output = run(built, program, args, data, test.files if test else None)
+    if source.protocol == "cms":
+        with built.runner.private_folder() as folder:
+            copy_reads(program, folder)
+            Path(folder, "input.txt").write_bytes(data)
+            usage, output = run(built, program, ["input.txt", *args], data, Path(folder))
+    else:
+        usage, output = run(built, program, args, data, test.files if test else None)
     if usage.status == (42 if source.protocol == "icpc" else 0):
         return
     # A failed `assert` is how short validators reject, in any language.

@@ -41,8 +41,8 @@ class Channel(Protocol):
 class BarePipe:
     """A bare pipe: as fast as can be, but the judge does not see what passes."""
 
-    def __init__(self) -> None:
-        self.reader, self.writer = os.pipe()
+    def __init__(self, ends: tuple[int, int] | None = None) -> None:
+        self.reader, self.writer = ends or os.pipe()
         self._read_end, self._write_end = io.FileIO(self.reader), io.FileIO(self.writer, "w")
         self._draining = self._closed = False
         self.carried = 0
@@ -71,6 +71,23 @@ class BarePipe:
     def close(self) -> None:
         self._read_end.close()
         self._write_end.close()
+
+
+class NamedPipe(BarePipe):
+    """One that a program opens by its name. The judge's ends let it do so in any order."""
+
+    def __init__(self, path: str) -> None:
+        os.mkfifo(path, 0o600)
+        reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        super().__init__((reader, os.open(path, os.O_WRONLY)))
+        os.set_blocking(reader, True)
+        self.path = path
+
+    def let_reader_in(self) -> None:
+        """Opening waits for a writer, so a reader that comes after the last one needs another."""
+        if self._write_end.closed:
+            with contextlib.suppress(OSError):
+                os.close(os.open(self.path, os.O_WRONLY | os.O_NONBLOCK | os.O_NOFOLLOW))
 
 
 class RelayedPipe:

@@ -13,6 +13,10 @@ class LiveRuns(ProcessRuns):
     """Most problems have no interactor, so the code for dialogues is loaded when one begins."""
 
     def with_program(self, interactor: Program, files: Files) -> Decision:
+        if interactor.source.protocol == "cms":
+            from judge.engine.referee.manager import manage
+
+            return manage(self, interactor, files)
         from judge.engine.referee.interactor_program import converse
 
         return converse(self, interactor, files)

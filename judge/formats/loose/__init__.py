@@ -16,7 +16,7 @@ from judge.model.units import count
 from judge.programs.cache import Cache
 
 _TEST_FOLDERS = ("test", "tests", "sample", "samples", "testcases", *FOLDERS)
-_SETTINGS = (".yaml", ".yml", ".toml", ".conf")
+_SETTINGS = (".yaml", ".yml", ".toml", ".conf", ".json")
 
 
 class LooseTests(NamedTuple):

@@ -1,6 +1,7 @@
-"""OlympiadTask folders of other systems, of which only the stored tests and the limits are read."""
+"""Task folders of other systems, of which only the stored tests and the limits are read."""
 
 import contextlib
+import json
 import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +30,14 @@ _FORMATS = (
         ("time_limit", "s"),
         ("memory_limit", "MiB"),
         ("check", "cor", "gen", "sol"),
+    ),
+    _Format(
+        "a TPS task",
+        "problem.json",
+        ("code", "task_type", "has_grader"),
+        ("time_limit", "s"),
+        None,
+        ("checker", "grader", "graders", "subtasks", "subtasks.json"),
     ),
     _Format(
         "a Library Checker problem",
@@ -100,6 +109,10 @@ def find(folder: Path, place: str) -> OlympiadTask | None:
 def _settings(path: Path) -> dict[str, str]:
     """The keys at the top, with their values as text."""
     data, origin = files.read(path, caps.YAML_BYTES), files.shown(path)
+    if path.suffix == ".json":
+        with contextlib.suppress(ValueError, AttributeError, RecursionError):
+            return {key: str(value) for key, value in json.loads(data).items()}
+        return {}  # many tools leave a file of this name
     if path.suffix in (".yaml", ".yml"):
         entries = nodes.parse(data, origin).entries
         return {key: n.value if isinstance(n.value, str) else "" for key, n in entries.items()}

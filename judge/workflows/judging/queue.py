@@ -65,9 +65,18 @@ class _Lane:
         self.run = run
         self.started = deque[tuple[Test, Task[_Reply]]]()
 
+    def can_start(self) -> bool:
+        """A test waits for the result of one that it is linked to."""
+        run, test = self.run, self.run.queued[0]
+        waits = test.link and any(other.link == test.link for other, _ in self.started)
+        return not waits or run.linked_result(test) is not None
+
     def start_next(self, executor: Executor) -> None:
         run, test = self.run, self.run.queued.popleft()
-        if run.needs(test):
+        if run.needs(test) and (result := run.linked_result(test)):
+            self.started.append((test, task := Task(_judge, ())))
+            task.succeed((result, ()))
+        elif run.needs(test):
             arguments = run.built_for(test), run.executable, test, *run.how_to_judge(test)
             self.started.append((test, executor.submit(_judge, *arguments)))
 
@@ -99,6 +108,7 @@ def _start_tests(executor: Executor, lanes: list[_Lane], order: Order) -> None:
     most = executor.most_ahead(_judge)
     while executor.has_room(_judge):
         ready = [lane for lane in lanes if lane.run.queued and len(lane.started) < most]
+        ready = [lane for lane in ready if lane.can_start()]
         if not ready:
             return
         min(ready, key=lead).start_next(executor)

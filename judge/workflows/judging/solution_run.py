@@ -54,6 +54,7 @@ class SolutionRun:
         self._skipper = scoring.Skipper(built.subtasks, self.rules)
         self._owed: set[str] = set()
         self._passed: list[Test] = []
+        self._linked: dict[str, str] = {}  # by link, the name of a test that has its result
         self._last: TestResult | None = None
         self._checker_reads: bool | None = None
 
@@ -81,6 +82,11 @@ class SolutionRun:
     def needs(self, test: Test) -> bool:
         wanted = self._every_test or test.name in self._owed or not self._skipper.skips(test)
         return wanted and not self.broken
+
+    def linked_result(self, test: Test) -> TestResult | None:
+        """That of the same test in another group."""
+        result = self.results.get(self._linked.get(test.link, "")) if test.link else None
+        return result and result._replace(name=test.name)
 
     def how_to_judge(self, test: Test) -> tuple[bool, int, bool]:
         """Whether to screen it, how much evidence to keep, and whether also of a pass."""
@@ -135,6 +141,7 @@ class SolutionRun:
 
     def add(self, test: Test, result: TestResult) -> None:
         self.results[test.name] = self._last = result
+        self._linked[test.link] = test.name
         if result.verdict == Verdict.JE:
             self.broken = result
         elif result.verdict == Verdict.AC:

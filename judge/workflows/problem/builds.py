@@ -170,13 +170,15 @@ def solution_source(problem: Problem, solution: Solution) -> Source:
         )
     if not problem.solution_extras:  # or else they call its functions
         source = case_functions.driven(problem, source, "solve")
-    if not problem.solution_extras and not problem.preferred:
+    if not problem.solution_extras and not problem.preferred and not problem.macros:
         return source
     try:
         written_in = recipe.language_of(source, problem.languages)
     except MissingToolchain:
         return source
     language = written_in.name
+    if written_in.family == "c":
+        source = source._replace(flags=(*(f"-D{name}" for name in problem.macros), *source.flags))
     # A language that the user named or set up is a choice already made.
     chosen = source.language or any(own.name == language for own in problem.languages)
     if not chosen and language in dict(problem.preferred) and not needs_cpython(source.path):
@@ -186,7 +188,8 @@ def solution_source(problem: Problem, solution: Solution) -> Source:
     if problem.has_grader:
         from judge.programs import graders
 
-        source = graders.started_by(source, added, written_in, problem.name)
+        module = problem.grader_imports or problem.name
+        source = graders.started_by(source, added, written_in, module)
     return source._replace(
         extras=source.extras + added, constants=problem.constants if added else source.constants
     )

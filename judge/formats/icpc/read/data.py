@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import filecmp
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -122,3 +123,25 @@ def _checker_args(node: Node | None) -> tuple[str, ...]:
     if node and len(found) > 1:
         raise node.error("arguments for each output validator are not supported; give one list")
     return found[0][1] if found else ()
+
+
+def with_links(tests: Sequence[Test]) -> tuple[Test, ...]:
+    """Marks the tests that are links to one input, and that are judged alike."""
+    alike: dict[object, list[str]] = {}
+    by_input: dict[tuple[int, int], list[Test]] = {}
+    for test in tests:
+        assert isinstance(test.input, Path)
+        if (status := test.input.stat()).st_ino:  # some file systems number no file
+            by_input.setdefault((status.st_dev, status.st_ino), []).append(test)
+    for file, linked in by_input.items():
+        for test in linked if len(linked) > 1 else ():
+            answer = test.answer.resolve() if isinstance(test.answer, Path) else None
+            first = linked[0].answer
+            if answer and isinstance(first, Path) and filecmp.cmp(answer, first, shallow=False):
+                answer = first.resolve()
+            most = test.points if test.scores == "bounded" else None
+            extra = test.files and test.files.resolve()
+            key = (file, answer, extra, test.args, test.checker_args, test.scores, most)
+            alike.setdefault(key, []).append(test.name)
+    links = {name: names[0] for names in alike.values() if len(names) > 1 for name in names}
+    return tuple(test._replace(link=links.get(test.name, "")) for test in tests)

@@ -62,7 +62,9 @@ def read(folder: Path, name: str) -> Problem:
         name,
         folder,
         _title(top),
-        tests=tuple(test._replace(position=at) for at, test in enumerate(scored.tests)),
+        tests=tuple(
+            test._replace(position=at) for at, test in enumerate(data.with_links(scored.tests))
+        ),
         plan=(),
         validators=_input_validators(folder, constants, notes),
         reference=examples.reference,

@@ -1,0 +1,1 @@
+"""Tasks of TPS, the IOI's Task Preparation System, and what it exports for CMS."""

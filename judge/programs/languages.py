@@ -183,8 +183,10 @@ def memory_words(memory: int, frugal: bool = False) -> dict[str, int]:
 
 def available(overrides: Sequence[Language]) -> dict[str, Language]:
     """By name; a workspace's own come first, so that they win an extension."""
-    found = {language.name: language for language in overrides}
-    return found | {language.name: language for language in BUILT_IN if language.name not in found}
+    found: dict[str, Language] = {}
+    for language in (*overrides, *BUILT_IN):
+        found.setdefault(language.name, language)
+    return found
 
 
 def by_name(name: str, overrides: Sequence[Language]) -> Language:

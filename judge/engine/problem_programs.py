@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import random
+import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +22,7 @@ from judge.engine import verdict
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.workers.watchdog import Guard
 from judge.model.errors import JudgeError, ProblemError, Reject
-from judge.model.files import read, shown, write
+from judge.model.files import shown
 from judge.model.problem import Subtask
 from judge.model.results import Execution, Usage
 from judge.model.text import last_lines
@@ -93,9 +94,12 @@ def run(
     return execution
 
 
-def copy_reads(program: Program, folder: str) -> None:
-    for name, path in program.source.reads:
-        write(Path(folder, name), read(path))
+def link_reads(program: Program, folder: str) -> None:
+    for path in program.source.reads:
+        try:
+            Path(folder, path.name).symlink_to(path, path.is_dir())
+        except OSError:  # Windows lets few users make links
+            (shutil.copytree if path.is_dir() else shutil.copy)(path, Path(folder, path.name))
 
 
 def failure(built: BuiltProblem, program: Program, usage: Usage, reason: str = "") -> ProblemError:

@@ -79,8 +79,7 @@ class Source(NamedTuple):
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
     alone: bool = False  # as on an online judge: without the user's search paths and macros
-    # Of a generator or validator: files in its working folder, by their names there.
-    reads: tuple[tuple[str, Path], ...] = ()
+    reads: tuple[Path, ...] = ()  # what a generator or validator finds in its working folder
     frame: tuple[bytes, bytes] = (b"", b"")  # what goes before and after a generator's output
     # A validator is run once for each that applies: a subtask, or "" for all, and the arguments.
     calls: tuple[tuple[str, tuple[str, ...]], ...] = ()

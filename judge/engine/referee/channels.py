@@ -81,11 +81,20 @@ class NamedPipe(BarePipe):
         reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
         super().__init__((reader, os.open(path, os.O_WRONLY)))
         os.set_blocking(reader, True)
-        self.path = path
+        os.utime(path, (0, 0))
+        self.path, self._has_ended = path, False
+
+    def was_written(self) -> bool:
+        """If not, its writer may have yet to open it."""
+        return os.fstat(self.reader).st_mtime > 0
+
+    def writer_ended(self) -> None:
+        self._has_ended = True
+        self.release()
 
     def let_reader_in(self) -> None:
         """Opening waits for a writer, so a reader that comes after the last one needs another."""
-        if self._write_end.closed:
+        if self._has_ended:
             with contextlib.suppress(OSError):
                 os.close(os.open(self.path, os.O_WRONLY | os.O_NONBLOCK | os.O_NOFOLLOW))
 

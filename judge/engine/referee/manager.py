@@ -28,6 +28,8 @@ from judge.process.measures import Activity
 from judge.process.supervisor import Supervisor
 from judge.programs.executable import Executable
 
+_STUCK = 0.3  # seconds, after which only the end of a pipe can avert a deadlock
+
 
 class _Process(NamedTuple):
     child: Child
@@ -116,7 +118,10 @@ def _until_all_end(runs: ProcessRuns, manager: Child, processes: list[_Process])
             if one.supervisor.elapsed and not one.child.usage:
                 others = [seen for child, seen in activities.items() if child is not one.child]
                 one.supervisor.enforce(_as_one(others) if others else None, traffic != before)
-                if one.supervisor.blocked:  # perhaps for the end of a pipe that has been closed
+                # All may be waiting for the end of a pipe that its writer has closed.
+                if one.supervisor.blocked and one.replies.was_written():
+                    one.replies.release()
+                if one.supervisor.blocked > _STUCK:
                     one.queries.release()
                     one.replies.release()
         if (seen := activities.get(manager)) and not seen.running:

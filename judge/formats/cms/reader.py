@@ -1,7 +1,6 @@
 """A task with task.yaml, read into the model."""
 
 import itertools
-import os
 import re
 from pathlib import Path
 
@@ -48,7 +47,7 @@ def read(folder: Path, name: str) -> Problem:
     listing = Listing(folder)
     count = _count(folder, top, listing)
     groups, subtasks = _scoring(top, listing, count, has_shares=bool(checker or manager))
-    limit_files = [(n, folder / "gen" / n) for n in _LIMIT_FILES if (folder / "gen" / n).is_file()]
+    limit_files = [path for path in listed(folder / "gen") if path.name in _LIMIT_FILES]
     task = olympiad.with_tests(task, _tests(folder, listing, groups, count, limit_files))
     reference = programs.find(folder, "sol/solution", "sol/soluzione")
     notes, tests = listing.notes, plain_scoring.declared_tests(task)
@@ -165,14 +164,13 @@ def _stated_groups(given: Node, count: int) -> list[Group]:
 
 
 def _tests(
-    folder: Path, listing: Listing, groups: list[Group], count: int, reads: list[tuple[str, Path]]
+    folder: Path, listing: Listing, groups: list[Group], count: int, reads: list[Path]
 ) -> list[Test | Batch]:
     """CMS judges what is in input/, so only what is missing there is made."""
     lines = dict(enumerate(listing.lines))
-    # Generators were written to run in the task's folder, so an argument may name a file there.
-    words = dict.fromkeys(word for line in listing.lines for word in line.args if "/" in word)
-    inside = (word for word in words if not os.path.isabs(word) and ".." not in word)
-    reads = reads + [(word, folder / word) for word in inside if os.path.isfile(folder / word)]
+    # cmsMake runs a generator in the task's folder, and task-maker beside the limits.
+    own = (path for path in listed(folder) if path.name not in ("input", "output", *_LIMIT_FILES))
+    reads = [*reads, *own]
     found: list[Test | Batch] = []
     for index in range(count):
         line, stored = lines.get(index), _stored(folder, "input", index)
@@ -191,7 +189,7 @@ def _tests(
     return found
 
 
-def _made(line: Line, test: Test, reads: tuple[tuple[str, Path], ...]) -> Test | Batch:
+def _made(line: Line, test: Test, reads: tuple[Path, ...]) -> Test | Batch:
     if line.copy:
         if not line.copy.is_file():
             raise line.place.error(f"{shown(line.copy)} is missing; restore it or remove the line")
@@ -204,9 +202,7 @@ def _made(line: Line, test: Test, reads: tuple[tuple[str, Path], ...]) -> Test |
     return Batch(test.name, generator=generator, command=line.args, like=test)
 
 
-def _validators(
-    listing: Listing, groups: list[Group], reads: list[tuple[str, Path]]
-) -> tuple[Source, ...]:
+def _validators(listing: Listing, groups: list[Group], reads: list[Path]) -> tuple[Source, ...]:
     calls: dict[Source, list[tuple[str, tuple[str, ...]]]] = {}
     for group in groups:
         if source := group.validator:

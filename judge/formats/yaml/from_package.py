@@ -54,6 +54,7 @@ def check_expressible(problem: Problem) -> None:
         "checker arguments that differ between tests": any(test.checker_args for test in tests),
         "several checkers": len(problem.checkers) > 1,
         "files that are built with every solution": problem.solution_extras,
+        "macros that are defined for every solution": problem.macros,
         "a second run without the interactor": problem.passes.interactive,
         "entry points": any(solution.source.entry for solution in problem.solutions),
         "expectations for messages, score ranges or some tests": any(

@@ -346,3 +346,20 @@ def test_what_a_compiler_left_is_no_submission(desk):
     package(desk, "", {"secret/1": 1}, {f"submissions/accepted/{n}": t for n, t in names.items()})
     labels = [solution.label for solution in packages.read(desk.path / "p", None).solutions]
     assert labels == ["accepted/a.cs", "accepted/a.py"]
+
+
+def test_a_test_that_is_linked_into_several_groups_runs_once(desk):
+    counting = f"""
+        import sys
+        open({str(desk.path / "checks")!r}, "a").write(open(sys.argv[1]).read())
+        sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)
+    """
+    more = {"output_validators/v.py": counting}
+    more |= {f"data/secret/{g}/testdata.yaml": f"accept_score: {p}" for g, p in zip("ab", (10, 3))}
+    package(desk, "type: scoring\nvalidation: custom\n" + TIMED, {"secret/a/1": 1}, more)
+    package(desk, "type: scoring\nvalidation: custom\n" + TIMED, {"secret/b/3": 2})
+    for name in ("1.in", "1.ans", "2.in", "2.ans"):
+        (desk.path / "p/data/secret/b" / name).symlink_to(f"../a/1{name[1:]}")
+    result = desk.judge("run", "p", desk.write("my.py", RIGHT), "--json")
+    assert (result.solution["score"], len(result.solution["tests"])) == (19, 4)
+    assert sorted((desk.path / "checks").read_text().split()) == ["1", "2"]

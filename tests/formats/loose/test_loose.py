@@ -174,6 +174,7 @@ def test_an_answer_that_the_solution_may_have_written_is_named(desk, input, outp
             "scores",
         ),
         ("problem.conf", "n_tests 1\r\ntime_limit 3\r\n", "UOJ", (3, 256), "n_tests"),
+        ("problem.json", '{"code": "a",\n\t"time_limit": 3}', "TPS", (3, 256), "code"),
         ("task.yaml", "time_limit: soon", "CMS", (2, 256), "time_limit"),
     ],
 )

@@ -48,6 +48,10 @@ class Wrapper:
         if isinstance(source, Comparison):
             return {"comparison": source.name, "args": source.args}
         name = source.path.name
+        if source.protocol == "cms" and function == "interact":
+            raise Inexpressible(f"{name}, a CMS manager")
+        if source.calls:
+            raise Inexpressible(f"{name}, a validator with its own arguments for each subtask")
         if source.protocol == "icpc":
             raise Inexpressible(f"{name} under the ICPC protocol together with another checker")
         for file, data in program_files(source, self.problem.include).items():

@@ -236,6 +236,8 @@ class _Audit:
         program = built.interactor or built.custom_checker
         if program is None:
             return None, "it is built in"
+        if self.problem.has_manager:
+            return None, "a manager is not tried on corrupted outputs"
         passing = [
             b for b, r in zip(self.prepared.solutions, self.results) if r.verdict == Verdict.AC
         ]

@@ -87,7 +87,7 @@ def _bounds_met(built: BuiltProblem, test: Test, subtask: Subtask | None) -> dic
             reader._values = input_reader(built, data)._values
             call(program, built.program_time, reader, **validator.arguments(program.code, subtask))
             met |= reader.met
-        elif program.source.protocol != "icpc":
+        elif program.source.protocol not in ("icpc", "cms") and not program.source.calls:
             met |= _testlib_bounds(built, program, data, subtask)
     return met
 

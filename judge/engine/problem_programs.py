@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import random
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -92,14 +91,6 @@ def run(
     if execution.usage.stopped:
         raise failure(built, program, execution.usage)
     return execution
-
-
-def link_reads(program: Program, folder: str) -> None:
-    for path in program.source.reads:
-        try:
-            Path(folder, path.name).symlink_to(path, path.is_dir())
-        except OSError:  # Windows lets few users make links
-            (shutil.copytree if path.is_dir() else shutil.copy)(path, Path(folder, path.name))
 
 
 def failure(built: BuiltProblem, program: Program, usage: Usage, reason: str = "") -> ProblemError:

@@ -79,7 +79,7 @@ class Source(NamedTuple):
     standard: str = ""  # of C++, such as c++17
     prefers: str | None = None  # a language to use instead, if that is installed and can build it
     alone: bool = False  # as on an online judge: without the user's search paths and macros
-    reads: tuple[Path, ...] = ()  # what a generator or validator finds in its working folder
+    folder: Path | None = None  # where a generator or validator runs, if not in a scratch folder
     frame: tuple[bytes, bytes] = (b"", b"")  # what goes before and after a generator's output
     # A validator is run once for each that applies: a subtask, or "" for all, and the arguments.
     calls: tuple[tuple[str, tuple[str, ...]], ...] = ()

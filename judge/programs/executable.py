@@ -67,9 +67,8 @@ class Executable(NamedTuple):
         view = View(self.needed, hidden) if hidden else None
         argv = _with_memory(self.argv, memory, self.frugal)
         env = self.env + CONFINED_ENVIRONMENT if hidden else self.env
-        return Command(
-            argv, env, view, warm and self.runtime == "python", private_shm=self.private_shm
-        )
+        warm, folder = warm and self.runtime == "python", str(self.request.source.folder or "")
+        return Command(argv, env, view, warm, private_shm=self.private_shm, folder=folder)
 
     def with_frugal_heap(self, memory: int) -> Executable | None:
         """None if it would run just as it does now."""

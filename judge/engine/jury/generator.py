@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.engine import runner
 from judge.engine.built_problem import BuiltProblem, Program
 from judge.engine.jury.admission import origin_of
-from judge.engine.problem_programs import call, failure, link_reads, spec
+from judge.engine.problem_programs import call, failure, spec
 from judge.engine.runner import Call, RunSpec
 from judge.engine.workers import worker
 from judge.inputs.draws import tape
@@ -162,7 +162,6 @@ def generate_exactly(built: BuiltProblem, args: tuple[str, ...], takes: str | No
     program, limits = built.generator, built.program_limits
     assert program
     with runner.slot(_run_spec(built, program)) as slot:
-        link_reads(program, slot.folder)
         usage, output = slot.run(args, limits)
         if usage.status or usage.stopped:
             raise failure(built, program, usage)

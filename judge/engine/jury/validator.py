@@ -9,7 +9,7 @@ from judge.checking import protocols
 from judge.checking.decision import brief
 from judge.checking.reader import Reader
 from judge.engine.built_problem import BuiltProblem, Program
-from judge.engine.problem_programs import call, failure, input_reader, link_reads, run, spec
+from judge.engine.problem_programs import call, failure, input_reader, run, spec
 from judge.model.errors import Reject
 from judge.model.problem import Subtask, Test
 from judge.programs.functions import Function
@@ -103,9 +103,8 @@ def _by_program(
         args += ["--group", subtask.name]
     if source.protocol == "cms":
         with built.runner.private_folder() as folder:
-            link_reads(program, folder)
-            Path(folder, "input.txt").write_bytes(data)
-            usage, output = run(built, program, ["input.txt", *args], data, Path(folder))
+            (file := Path(folder, "input.txt")).write_bytes(data)
+            usage, output = run(built, program, [str(file), *args], data)
     else:
         usage, output = run(built, program, args, data, test.files if test else None)
     if usage.status == (42 if source.protocol == "icpc" else 0):

@@ -47,8 +47,10 @@ def read(folder: Path, name: str) -> Problem:
     listing = Listing(folder)
     count = _count(folder, top, listing)
     groups, subtasks = _scoring(top, listing, count, has_shares=bool(checker or manager))
-    limit_files = [path for path in listed(folder / "gen") if path.name in _LIMIT_FILES]
-    task = olympiad.with_tests(task, _tests(folder, listing, groups, count, limit_files))
+    # cmsMake runs the programs of gen/ in the task's folder, and task-maker beside their limits.
+    has_limits = any((folder / "gen" / file).is_file() for file in _LIMIT_FILES)
+    home = folder / "gen" if has_limits else folder
+    task = olympiad.with_tests(task, _tests(folder, listing, groups, count, home))
     reference = programs.find(folder, "sol/solution", "sol/soluzione")
     notes, tests = listing.notes, plain_scoring.declared_tests(task)
     if not reference and not manager and any(test.answer is None for test in tests):
@@ -58,7 +60,7 @@ def read(folder: Path, name: str) -> Problem:
     return task._replace(
         title=top.text("title") or top.text("nome"),
         subtasks=subtasks,
-        validators=_validators(listing, groups, limit_files),
+        validators=_validators(listing, groups, home),
         reference=reference,
         solutions=solutions.read(folder / "sol", reference, subtasks, tests, notes),
         languages=(programs.PYTHON_2,),
@@ -164,13 +166,10 @@ def _stated_groups(given: Node, count: int) -> list[Group]:
 
 
 def _tests(
-    folder: Path, listing: Listing, groups: list[Group], count: int, reads: list[Path]
+    folder: Path, listing: Listing, groups: list[Group], count: int, home: Path
 ) -> list[Test | Batch]:
     """CMS judges what is in input/, so only what is missing there is made."""
     lines = dict(enumerate(listing.lines))
-    # cmsMake runs a generator in the task's folder, and task-maker beside the limits.
-    own = (path for path in listed(folder) if path.name not in ("input", "output", *_LIMIT_FILES))
-    reads = [*reads, *own]
     found: list[Test | Batch] = []
     for index in range(count):
         line, stored = lines.get(index), _stored(folder, "input", index)
@@ -185,11 +184,11 @@ def _tests(
         if stored:
             found.append(test._replace(input=stored, answer=_stored(folder, "output", index)))
         elif line:
-            found.append(_made(line, test, tuple(reads)))
+            found.append(_made(line, test, home))
     return found
 
 
-def _made(line: Line, test: Test, reads: tuple[Path, ...]) -> Test | Batch:
+def _made(line: Line, test: Test, home: Path) -> Test | Batch:
     if line.copy:
         if not line.copy.is_file():
             raise line.place.error(f"{shown(line.copy)} is missing; restore it or remove the line")
@@ -198,11 +197,11 @@ def _made(line: Line, test: Test, reads: tuple[Path, ...]) -> Test | Batch:
         raise line.place.error(
             f"nothing makes this test; add gen/generator.py, or input/input{int(test.name)}.txt"
         )
-    generator = line.generator._replace(reads=reads)
+    generator = line.generator._replace(folder=home)
     return Batch(test.name, generator=generator, command=line.args, like=test)
 
 
-def _validators(listing: Listing, groups: list[Group], reads: list[Path]) -> tuple[Source, ...]:
+def _validators(listing: Listing, groups: list[Group], home: Path) -> tuple[Source, ...]:
     calls: dict[Source, list[tuple[str, tuple[str, ...]]]] = {}
     for group in groups:
         if source := group.validator:
@@ -210,6 +209,6 @@ def _validators(listing: Listing, groups: list[Group], reads: list[Path]) -> tup
     if not calls and listing.validator and not listing.notes:
         calls[listing.validator] = [("", ("0",))]  # which means no subtask
     return tuple(
-        source._replace(protocol="cms", reads=tuple(reads), calls=tuple(own))
+        source._replace(protocol="cms", folder=home, calls=tuple(own))
         for source, own in calls.items()
     )

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from judge.formats.icpc.read.settings import listed
 from judge.formats.strict_yaml.nodes import Node
 from judge.model import caps, files
 from judge.model.errors import ConfigError, suggest
@@ -151,7 +150,7 @@ def _made(
 ) -> Test | Batch:
     name, *args = words(line, place)
     if name not in ("manual", "copy"):
-        generator = program(gen, name, place)._replace(frame=frame, reads=tuple(listed(gen)))
+        generator = program(gen, name, place)._replace(frame=frame, folder=gen)
         return Batch(test.name, generator=generator, command=tuple(args), like=test)
     if len(args) != 1:
         raise place.error(f"'{name}' takes one file")

@@ -26,7 +26,7 @@ GEN = """
     #ST: 60
     #STNAME: full
     #STDEP: small
-    gen/large.txt
+    large.txt
 """
 GENERATED = {
     "statement/1.txt": "1\n",
@@ -57,6 +57,7 @@ def read(desk):
     return packages.read(desk.path / "t", Cache(desk.path / "cache"))
 
 
+@pytest.mark.slow
 def test_generated_tests_with_a_checker_and_labels(desk):
     checks = "# @check-accepted: ex* small\n# @check-{}: full\n"
     solutions = {
@@ -75,7 +76,7 @@ def test_generated_tests_with_a_checker_and_labels(desk):
         "sol/small.py": (40, True),
         "sol/unlabelled.py": (0, True),
     }
-    desk.write("t/gen/GEN", GEN.replace("3  #", "30  #"))
+    desk.write("t/gen/constraints.yaml", "2")
     assert "made the invalid test 001" in desk.judge("run", "t").text
 
 

@@ -74,6 +74,7 @@ def test_generated_tests_with_a_grader_and_labels(desk):
     assert names == ["0-01", "tiny-01", "1-01", "2-01"] and "not run: spare-01" in result.text
 
 
+@pytest.mark.slow
 def test_stored_tests_win_and_are_validated_for_each_subtask(desk):
     stored = {
         "tests/mapping": "small a\nfull a\nfull b\n",

@@ -1,6 +1,7 @@
 """A task with problem.json, read into the model."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from judge.formats import olympiad, plain_scoring
@@ -10,7 +11,7 @@ from judge.formats.tps import data, exported, json_file
 from judge.model import caps, files
 from judge.model.errors import ConfigError, suggest
 from judge.model.files import shown
-from judge.model.problem import Problem, Solution, Source, Subtask
+from judge.model.problem import ACCEPTED, Expectation, Problem, Solution, Source, Subtask
 from judge.model.text import printable
 from judge.model.verdict import FAILURES, TIMEOUTS
 
@@ -96,12 +97,29 @@ def _exported(folder: Path, name: str, top: Settings, has_manager: bool) -> Prob
     if has_manager:
         task = _with_manager(task, _program(folder / "graders/manager.cpp", top), given, _PROCESSES)
     tests, subtasks = exported.read(folder)
+    solutions = sorted(_exported_solutions(folder), key=lambda one: not _is_model(one))
     return olympiad.with_tests(task, tests)._replace(
         title=top.text("name"),
+        solutions=tuple(solutions),
+        reference=next((one.source for one in solutions if _is_model(one)), None),
         subtasks=subtasks,
         input_file=olympiad.file_name(given, "task_type_parameters_Batch_io_0_inputfile"),
         output_file=olympiad.file_name(given, "task_type_parameters_Batch_io_1_outputfile"),
     )
+
+
+def _is_model(solution: Solution) -> bool:
+    return solution.source.path.parent.name == "model_solution"
+
+
+def _exported_solutions(folder: Path) -> Iterator[Solution]:
+    """Each is in a folder named after its verdict. Those of single subtasks are not exported."""
+    for group in listed(folder / "solutions"):
+        label = _LABELS.get(group.name, frozenset())
+        rule = Expectation(required=olympiad.WA if label == "partial" else label)
+        for path in listed(group):
+            rules = ACCEPTED if label == olympiad.AC else (rule,)
+            yield Solution(Source(path), rules, path.relative_to(folder).as_posix())
 
 
 def _prepared(folder: Path, name: str, top: Settings, communicates: bool) -> Problem:

@@ -114,10 +114,14 @@ def test_what_is_exported_for_cms(desk):
         "subtasks/01-full.json": '{"score": 100, "testcases": ["0-01", "1-01"]}',
         "tests/0-01.in": "",
         "tests/1-01.in": "",
+        "solutions/incorrect/a.cpp": "",
+        "solutions/model_solution/b.cpp": "",
     }
     task(desk, files)
     problem = read(desk)
     assert problem.limits[:2] == (3, 1 << 30) and not problem.checkers
+    assert [one.rules[0].required for one in problem.solutions] == [set(), {"WA"}]
+    assert problem.reference.path.name == "b.cpp"
     assert (problem.interactor.processes, problem.interactor.names_pipes) == (2, True)
     assert [path.name for path in dict(problem.solution_extras)["cpp"]] == ["stub.cpp", "double.h"]
     assert [test.subtasks for test in problem.tests] == [("00-samples", "01-full"), ("01-full",)]

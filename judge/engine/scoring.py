@@ -159,8 +159,9 @@ def expected(rules: Sequence[Expectation]) -> str:
     words = []
     places: dict[frozenset[Verdict], list[str]] = {}
     for rule in rules:
-        if rule.verdicts and rule.scope:
-            places.setdefault(rule.verdicts, []).append(re.sub(r"\\(.)", r"\1", rule.scope))
+        place = re.sub(r"\\(.)", r"\1", rule.scope)
+        if rule.verdicts and place and rule.short_of is None:
+            places.setdefault(rule.verdicts, []).append(place)
         verdicts = rule.verdicts or rule.required or rule.permitted
         if rule.required or rule.permitted:  # a package's WA, TLE and RTE each take in OLE
             verdicts = verdicts - {Verdict.OLE}
@@ -170,7 +171,7 @@ def expected(rules: Sequence[Expectation]) -> str:
             low, high = rule.score
             words.append(f"{low:g} points" if low == high else f"{low:g} to {high:g} points")
         if rule.short_of is not None:
-            words.append("a partial score")
+            words.append("a partial score" + (f" in {place}" if place else ""))
     words += (f"{_any_of(one)} in {' and '.join(names)}" for one, names in places.items())
     return ", ".join(dict.fromkeys(words)) or "any verdict"
 

@@ -160,13 +160,12 @@ class Listing:
         return path
 
     def _include(self) -> None:
-        """A subtask has the tests of those that it depends on, and `*` names all before it."""
+        """A subtask has the tests of those that it depends on, and `*` names them all."""
         by_name, pairs = {group.name: group for group in self.groups}, []
         for group, name, place in self._includes:
             if name != "*" and name not in by_name:
                 raise place.error(f"there is no subtask '{name}'; {suggest(name, by_name)}")
-            earlier = self.groups[: self.groups.index(group)]
-            pairs += [(group, other) for other in (earlier if name == "*" else [by_name[name]])]
+            pairs += [(group, other) for other in (self.groups if name == "*" else [by_name[name]])]
         for _ in self.groups if pairs else ():  # once for each link of a chain
             for group, other in pairs:
                 group.tests = sorted({*group.tests, *other.tests})

@@ -6,13 +6,14 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge.engine import doubts, scoring
+from judge.engine import doubts
+from judge.engine.demands import demands
 from judge.engine.jury.reference import Size
 from judge.engine.jury.validator import memberships
 from judge.formats import strengthened
 from judge.model.errors import ConfigError, ProblemError
 from judge.model.outcome import INTERRUPTED, Conclusion, Doubt
-from judge.model.problem import Problem, Solution, Subtask, Test
+from judge.model.problem import Expectation, Problem, Solution, Subtask, Test
 from judge.model.results import RunResult
 from judge.model.units import count
 from judge.model.verdict import TIMEOUTS, Verdict
@@ -36,9 +37,12 @@ from judge.workflows.problem.time_limit import with_time_limit
 _FOR_EXISTING_TESTS, _FOR_SLOW_INPUTS, _FOR_CHEAP_INPUTS = 0.35, 0.5, 0.75
 _LEAST_SHARE = 0.5  # of the budget, which the search has however long the existing tests took
 _COSTLY_KEPT = 100_000_000  # bytes
+_MOST_FOR_A_SLOW_INPUT = 60.0  # seconds
+# One that is not listed may be a brute force.
+_REFERENCE = (Expectation(frozenset({Verdict.AC, Verdict.MLE, *TIMEOUTS})),)
 
 
-class Budget(NamedTuple):
+class Effort(NamedTuple):
     seconds: float
     inputs: int | None
     tests: int  # that may be added
@@ -61,7 +65,7 @@ class StrengthenResult(NamedTuple):
 
 
 def strengthen(
-    context: Context, problem: Problem, options: Options, budget: Budget
+    context: Context, problem: Problem, options: Options, budget: Effort
 ) -> StrengthenResult:
     require_generator(problem)
     return _Strengthening(context, problem, options, budget).result()
@@ -77,13 +81,13 @@ def _can_be_searched(subtask: Subtask, subtasks: Sequence[Subtask]) -> bool:
 
 class _Strengthening:
     def __init__(
-        self, context: Context, problem: Problem, options: Options, budget: Budget
+        self, context: Context, problem: Problem, options: Options, budget: Effort
     ) -> None:
         self.context, self.problem, self.budget = context, problem, budget
         self.began, self.seed = time.time(), options.seed_or_random()
         self.solutions = problem.solutions
         if problem.reference and not any(map(_is_right, self.solutions)):
-            self.solutions += (Solution(problem.reference),)
+            self.solutions += (Solution(problem.reference, _REFERENCE),)
         if not any(map(_is_right, self.solutions)):
             raise ConfigError(
                 f"{problem.name} has no right solution; give it a 'reference', or list one as AC"
@@ -96,7 +100,7 @@ class _Strengthening:
 
     def judged(self, problem: Problem) -> tuple[list[Test], list[SolutionRun]]:
         """On the tests of a plain `run`, whatever the search's seed."""
-        test_set = TestSet(self.context, problem, self.prepared, None)
+        test_set = TestSet(self.context, problem, self.prepared, None, doubtful=False)
         test_set.require_answers()
         tests = test_set.whole()
         runs = [
@@ -122,7 +126,7 @@ class _Strengthening:
         right = [
             run
             for run, result in zip(runs, before.solutions)
-            if _is_right(run.solution) and result.verdict == Verdict.AC
+            if _is_right(run.solution) and result.ok and run.executable
         ]
         codes = [run.executable for run in right if run.executable]
         made = mutants.make(context, self.built, codes, self.seed) if codes else []
@@ -156,7 +160,8 @@ class _Strengthening:
             self.built._replace(screening=True),
             self.budget.seconds,
         )
-        self.deadline = max(self.began + seconds, time.time() + seconds * _LEAST_SHARE)
+        self.deadline = self.began + seconds
+        self.allow_at_least(_LEAST_SHARE)
         subtasks = [one for one in built.subtasks if _can_be_searched(one, built.subtasks)]
         if built.subtasks and not subtasks:
             raise ConfigError(
@@ -168,7 +173,11 @@ class _Strengthening:
             places: list[Subtask | None] = [*subtasks] or [None]
             sources = [Inputs(context, built, right, one, self.seed, builds) for one in places]
             self.seek_slow_inputs(sources)
+            self.allow_at_least(_LEAST_SHARE / 2)
             self.seek_wrong_answers(sources)
+
+    def allow_at_least(self, part: float) -> None:
+        self.deadline = max(self.deadline, time.time() + self.budget.seconds * part)
 
     def share(self, part: float) -> float:
         """The deadline of a step that has this part of the time that is left."""
@@ -180,7 +189,8 @@ class _Strengthening:
         self.context.progress(label, time.time() - self.began, seconds, detail)
 
     def try_existing(self, run: SolutionRun, tests: Sequence[Test]) -> None:
-        results = {test: run.results[test.name] for test in tests if test.name in run.results}
+        passed = {name for name, result in run.results.items() if result.verdict == Verdict.AC}
+        results = {test: run.results[test.name] for test in tests if test.name in passed}
         quickest = min((result.cpu for result in results.values()), default=0)
         costly = [t for t, one in results.items() if is_costly(one.input_size, one.cpu - quickest)]
         self.show_progress("Trying the tests")
@@ -205,7 +215,9 @@ class _Strengthening:
         for done, at in enumerate(slow):
             wrong = ledger.wrong[at]
             source = by_subtask.get(wrong.subtask) if wrong.subtask else sources[-1]
-            own = time.time() + min((deadline - time.time()) / (len(slow) - done), 600)
+            own = time.time() + min(
+                (deadline - time.time()) / (len(slow) - done), _MOST_FOR_A_SLOW_INPUT
+            )
             if source and at in ledger.alive and (test := source.slow_for(wrong.code, own)):
                 ledger.add(test, source.subtask).kills.add(at)
                 ledger.alive.remove(at)
@@ -276,13 +288,18 @@ class _Strengthening:
 
 
 def _is_right(solution: Solution) -> bool:
-    return all(rule.only_accepted for rule in solution.rules)
+    return solution.rules == _REFERENCE or all(rule.only_accepted for rule in solution.rules)
 
 
 def _listed(runs: Sequence[SolutionRun], result: RunResult) -> Iterator[Wrong]:
     """Those that should fail and do not."""
     for run, judged in zip(runs, result.solutions):
-        for subtask, verdicts in scoring.missing_failures(run.rules, judged).items():
-            if run.executable:
-                is_slow = not verdicts.isdisjoint((*TIMEOUTS, Verdict.MLE))
+        got: dict[str | None, Verdict | None] = {None: judged.verdict}
+        got.update((part.name, part.verdict) for part in judged.subtasks)
+        must_fail = demands(run.rules, run.built.subtasks).must_fail
+        for subtask, verdicts in must_fail.items():
+            is_implied = subtask is None and len(must_fail) > 1
+            if run.executable and got[subtask] == Verdict.AC and not is_implied:
+                allowed = verdicts & must_fail.get(None, verdicts) or verdicts
+                is_slow = not allowed.isdisjoint((*TIMEOUTS, Verdict.MLE))
                 yield Wrong(judged.path, run.executable, subtask, is_slow=is_slow)

@@ -22,27 +22,29 @@ def members(subtask: Subtask, tests: Sequence[Test]) -> list[Test]:
 def _has_own_rules(built: BuiltProblem, subtask: Subtask) -> bool:
     """Whether validating an input for it may differ from validating it for the whole problem."""
     return bool(subtask.constraints) or any(
-        any(name in program.code.parameters for name, _ in subtask.args)
+        bool(validator.arguments(program.code, subtask))
         if isinstance(program.code, Function)
         else program.source.protocol != "icpc"
         for program in built.validators
     )
 
 
+def unchecked_subtasks(built: BuiltProblem) -> list[str]:
+    """Those that hold tests by name, and restrict them in a way that no validator knows."""
+    return [
+        s.name for s in built.subtasks if s.patterns and s.args and not _has_own_rules(built, s)
+    ]
+
+
 def misplaced(context: Context, built: BuiltProblem, tests: Sequence[Test]) -> Iterator[str]:
     """The tests that a subtask holds by name, and that break its constraints."""
     listing = [s for s in built.subtasks if s.patterns or (s.closed and (s.constraints or s.args))]
-    for subtask in listing:
-        if subtask.args and not _has_own_rules(built, subtask):
-            context.warn(
-                f"nothing checks that the 'tests' of subtask {subtask.name} keep its 'args'; "
-                "have a validator take those, or give it 'constraints'"
-            )
     pairs = [(s, test) for s in listing if _has_own_rules(built, s) for test in members(s, tests)]
     arguments = ((built, test.read_input(), subtask, test) for subtask, test in pairs)
     for (subtask, test), reason in zip(pairs, context.pool.map(validator.invalid, arguments)):
         if reason:
-            yield f"{test.name} is not valid for subtask {subtask.name}: {reason}"
+            why = ", whose 'tests' match it" if subtask.patterns else ""
+            yield f"{test.name} is not valid for subtask {subtask.name}{why}: {reason}"
 
 
 def bounds_met(
@@ -63,8 +65,9 @@ def bounds_met_by_subtask(
     found = {}
     for subtask in built.subtasks:
         own = members(subtask, tests)
-        is_rest = subtask == built.subtasks[-1] and not subtask.args and len(own) < len(tests)
-        if subtask.points != 0 and (is_rest or _has_own_rules(built, subtask)):
+        is_rest = jobs.is_the_rest(built, subtask)
+        differs = len(own) < len(tests) if is_rest else _has_own_rules(built, subtask)
+        if subtask.points != 0 and differs:
             found[subtask.name] = bounds_met(context, built, own, subtask)
     return {name: met for name, met in found.items() if met}
 

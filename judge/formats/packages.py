@@ -38,8 +38,17 @@ def _format(folder: Path) -> str | None:
     for name, reader, mark in _FORMATS:
         path = folder / name
         if path.is_file() and (not mark or re.search(mark, files.read(path, caps.YAML_BYTES))):
-            return reader
+            return None if name == "task.yaml" and _has_only_loose_tests(folder) else reader
     return None
+
+
+def _has_only_loose_tests(folder: Path) -> bool:
+    """Some CMS tasks name their tests in a way that only their own loader knows."""
+    from judge.formats.loose.namings import paired, walk
+
+    known = ("gen/GEN", "gen/cases.gen", "input/input0.txt", "managers", "task.toml")
+    has_known = any((folder / name).exists() for name in known)
+    return not has_known and bool(paired(folder, list(walk(folder))))
 
 
 def read(path: Path, cache: Cache) -> Problem:

@@ -173,8 +173,9 @@ def test_what_is_refused(desk, settings, files, message):
         read(desk)
 
 
-def test_another_tools_task_yaml_is_no_package(desk):
-    task(desk, "steps: []\n")
+@pytest.mark.parametrize("settings", ["steps: []\n", LIMITS])
+def test_loose_tests_beside_a_task_yaml_are_no_package(desk, settings):
+    task(desk, settings, {"tests/1.in": "1\n", "tests/1.out": "2\n"})
     assert not packages.is_package(desk.path / "t", Cache(desk.path / "cache"))
 
 

@@ -166,7 +166,7 @@ def generate_exactly(built: BuiltProblem, args: tuple[str, ...], takes: str | No
         if usage.status or usage.stopped:
             raise failure(built, program, usage)
         if takes is None:
-            return output
+            return output.join(program.source.frame)
         # Numbered files may have their names padded with zeros.
         for name in [takes, f"0{takes}", f"00{takes}"] if takes.isdigit() else [takes]:
             if written := slot.written(name, usage, limits):

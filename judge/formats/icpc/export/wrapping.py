@@ -51,6 +51,10 @@ class Wrapper:
         if isinstance(source, Comparison):
             return {"comparison": source.name, "args": source.args}
         name = source.path.name
+        if source.protocol == "cms" and function == "interact":
+            raise Inexpressible(f"{name}, a CMS manager")
+        if source.calls:
+            raise Inexpressible(f"{name}, a validator with its own arguments for each subtask")
         if source.protocol == "icpc":
             raise Inexpressible(f"{name} under the ICPC protocol together with another checker")
         self._take(program_files(source, self.problem.include))

@@ -27,40 +27,12 @@ _RELATES = re.compile(
     r"|routes?|solutions?|answers?|moves?|valid|correct|rows?|columns?|lines?|consecutive|other"
     r"|connected|reach\w*|first|last|border|corner|sub\w+|segments?|blocks?|groups?)\b"
 )
-_OF_ANY_INPUT = frozenset(
-    [
-        "cell",
-        "cells",
-        "square",
-        "squares",
-        "grid",
-        "table",
-        "field",
-        "board",
-        "map",
-        "initial",
-        "initially",
-        "at",
-        "least",
-        "one",
-        "exactly",
-        "most",
-        "not",
-        "non",
-        "no",
-        "without",
-        "located",
-        "total",
-        "query",
-        "queries",
-        "event",
-        "events",
-        "operation",
-        "operations",
-        "command",
-        "request",
-    ]
-)
+_OF_ANY_INPUT = {
+    *("cell", "cells", "square", "squares", "grid", "table", "field", "board", "map", "initial"),
+    *("initially", "at", "least", "one", "exactly", "most", "not", "non", "no", "without"),
+    *("located", "total", "query", "queries", "event", "events", "operation", "operations"),
+    *("command", "request"),
+}
 _EXPLAINS_VALUE = re.compile(
     r"(?i)(?=.*(?:`\W?[^`]+\W?`|['\"«]\S['\"»]|[$ =][012]\b|\bzero))"
     r".*(?:\bif\b|\bmean|denot|represent|stands|correspond|indicat|marked|otherwise|in case|—)"

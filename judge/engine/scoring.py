@@ -159,8 +159,9 @@ def expected(rules: Sequence[Expectation]) -> str:
     words = []
     places: dict[frozenset[Verdict], list[str]] = {}
     for rule in rules:
-        if rule.verdicts and rule.scope:
-            places.setdefault(rule.verdicts, []).append(re.sub(r"\\(.)", r"\1", rule.scope))
+        place = re.sub(r"\\(.)", r"\1", rule.scope)
+        if rule.verdicts and place and rule.short_of is None:
+            places.setdefault(rule.verdicts, []).append(place)
         verdicts = rule.verdicts or rule.required or rule.permitted
         if rule.required or rule.permitted:  # a package's WA, TLE and RTE each take in OLE
             verdicts = verdicts - {Verdict.OLE}
@@ -170,7 +171,7 @@ def expected(rules: Sequence[Expectation]) -> str:
             low, high = rule.score
             words.append(f"{low:g} points" if low == high else f"{low:g} to {high:g} points")
         if rule.short_of is not None:
-            words.append("a partial score")
+            words.append("a partial score" + (f" in {place}" if place else ""))
     words += (f"{_any_of(one)} in {' and '.join(names)}" for one, names in places.items())
     return ", ".join(dict.fromkeys(words)) or "any verdict"
 
@@ -241,7 +242,11 @@ def unmet(
 
 
 def _wrong_score(rule: Expectation, subtasks: Sequence[SubtaskResult], total: float) -> str | None:
-    if rule.short_of is not None:
+    if rule.short_of is not None and rule.scope:
+        for part in subtasks:
+            if re.fullmatch(rule.scope, part.name, re.S) and not 0 < part.score < rule.short_of:
+                return f"expected a partial score in {part.name}, not {part.score:g}"
+    elif rule.short_of is not None:
         earns = total > 0 or subtasks[0].verdict == Verdict.AC
         if not earns or abs(total - rule.short_of) < 1e-6:
             return f"expected a partial score, not {total:g}"

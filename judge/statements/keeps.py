@@ -8,6 +8,7 @@ from judge.statements import tex, unread
 from judge.statements.evidence import SampleEvidence
 from judge.statements.input_format import Field
 from judge.statements.phrases.sentence import ScannedSentence
+from judge.statements.promises import Promises
 from judge.statements.vocabulary import AT_MOST, FORMULA, PROMISE, shown
 
 _UPPER_BOUND = re.compile(
@@ -16,13 +17,15 @@ _UPPER_BOUND = re.compile(
 )
 _FITS = re.compile(r"(?i)\bfits? (?:in|into)\b")
 _SUM = re.compile(r"(?i)\b(?:sums?|total)\b|∑|\+ ?\.\.\.")
-_RESULT = re.compile(r"(?i)\b(?:answers?|results?|resulting|printed|output)\b")
+_RESULT = re.compile(
+    r"(?i)\b(?:(?:the|this) number(?= fits)|answers?|results?|resulting|printed|output)\b"
+)
 # With any of these, a sentence says more than how large each value is, or which letters it has.
 _RELATES = re.compile(
     r"(?i)\b(?:exist\w*|exactly|at least|first|last|same|equal\w*|once|twice|such|there|order\w*"
     r"|correct|valid|starts?|ends?|format|divisible|even|odd|every|any|possible|leading|each other"
     r"|sum|total|never|adjacent|consecutive|after|before|no(?! more| less)|not(?! exc| more| less)"
-    r"|doesn't(?! exc)|always|obtained|subsequence|point|second|symbols|separated|some)\b"
+    r"|doesn't(?! exc)|always|obtained|subsequence|point|second|symbols|separated|some|none)\b"
 )
 _MEASURES = re.compile(
     r"(?i)exceed|(?:more|less) than|at most|between|from \S+ to|length|size|letter|character|digit"
@@ -33,12 +36,13 @@ _SMALL = 1000
 
 
 def condition(
-    sentence: ScannedSentence, evidence: SampleEvidence, meant: list[str], assumed: set[Field]
+    sentence: ScannedSentence, promises: Promises, meant: list[str], assumed: set[Field]
 ) -> Condition:
     """`meant` are its `properties`. The `assumed` fields stay within the samples."""
-    mentioned = _mentioned(sentence)
+    mentioned, evidence = _mentioned(sentence), promises.evidence
     lines = (
-        _small_enough(sentence, evidence, mentioned)
+        promises.keeping(sentence)
+        or _small_enough(sentence, evidence, mentioned)
         or meant
         or _like_samples(sentence, evidence, assumed, mentioned)
     )
@@ -51,7 +55,10 @@ def condition(
 
 def of_legend(text: str, named: Sequence[str], evidence: SampleEvidence) -> Condition | None:
     """None if the samples show that the properties are not the input's."""
-    found = [evidence.keeping(kind, list(evidence.names.uses)) for kind in named]
+    fields = list(evidence.names.uses)
+    words = re.findall("[A-Za-z]+", " ".join(re.findall(FORMULA, text)))
+    meant = [field for field in fields if evidence.names.is_list(field) or field.base in words]
+    found = [evidence.keeping(kind, meant if kind == "distinct" else fields) for kind in named]
     if named and all(lines is None for lines in found):
         return None
     lines = [] if [] in found else [line for lines in found for line in lines or ()]
@@ -138,6 +145,8 @@ def properties(sentence: ScannedSentence, evidence: SampleEvidence) -> list[str]
         r"(?i)letters|characters|digits|lines|roads|pairs? \S+ of|attack", rest
     ):
         return []
+    if "exactly once" in sentence.rest and not any(map(evidence.names.is_list, fields)):
+        return []
     found = [evidence.keeping(kind, fields) for kind in named]
     return [line for lines in found for line in lines or ()] if all(found) else []
 
@@ -154,7 +163,10 @@ def _like_samples(
     others = [word for word in sentence.unknown if word.isalpha() and not _MEASURES.search(word)]
     if not _MEASURES.search(sentence.text) or (len(others) > 5 and not sentence.brings_names):
         return []
-    if re.search(tex.RELATION, rest):
+    unkept = [fact for fact in sentence.facts if fact.line not in evidence.lines]
+    if re.search(tex.RELATION, sentence.text if unkept else rest):
+        return []
+    if any(fact.kind not in ("alphabet", "sign") and "len(" not in fact.line for fact in unkept):
         return []
     if _OF_TEXT.search(sentence.text) and not fields <= evidence.names.strings:
         return []  # what looks like a number may be a string of digits, which no range describes

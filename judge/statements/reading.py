@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -92,6 +93,9 @@ def read_statement(source: str, given: str = "") -> Reading:
     own = [line.strip() for line in re.split(r"\n|;(?![^\[]*\])", given) if line.strip()]
     described = hacks.hidden_input(document) if interactive else document
     found = _described(described, own) if described else None
+    whole = None if interactive or _is_stated(found) else _with_empty_lists(document)
+    if whole and _is_stated(again := _described(whole, own)):
+        document, described, found = whole, whole, again
     samples: Samples = () if interactive else tuple(document.samples)
     text, guesses = None, []
     if described and found:
@@ -162,6 +166,20 @@ def _described(document: Statement, given: list[str]) -> _Described | None:
         return bool(each.gathered.obstacle), each.gathered.assumed + doubt + (each is not found[0])
 
     return min(found, key=weakness, default=None)
+
+
+def _is_stated(found: _Described | None) -> bool:
+    return found is not None and found.candidate.source == "statement"
+
+
+def _with_empty_lists(document: Statement) -> Statement | None:
+    """A list with no values is an empty line, which a copy loses at the end of a sample."""
+    most = max((text.count("\n") for text, _ in document.samples), default=0)
+    samples = [
+        (text + "\n" * (text.count("\n") == most - 1 and "0" in text.split()), answer)
+        for text, answer in document.samples
+    ]
+    return replace(document, samples=samples) if samples != list(document.samples) else None
 
 
 def _are_clocks(field: Field, trial: SampleTrial, name: str) -> bool:

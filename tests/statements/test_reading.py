@@ -638,3 +638,14 @@ def test_lists_that_are_all_distinct_are_surely_so_only_if_they_share_no_value()
     said = r"$1 \le N \le 9$;$1 \le X_i, Y_i \le 99$;$X_1, \dots, X_N, Y_1, \dots, Y_N$ are all distinct."
     (condition,) = drawn(PAIRS, said, "2\n1 2\n3 4").caveats.unread
     assert lines(condition.keeps) == lines("distinct(X); distinct(Y); X % 2 == 0; Y % 2 == 1")
+
+
+def test_a_sample_may_have_lost_the_line_of_an_empty_list():
+    reading = read_statement(
+        "## Constraints\n- $0 \\le N \\le 9$\n- $1 \\le X, p_i \\le 50$\n"
+        "## Input\n> $X$ $N$\n> $p_1$ $...$ $p_N$\n## Output\nPrint the answer.\n"
+        "```input1\n6 3\n4 7 9\n```\n```output1\n8\n```\n"
+        "```input2\n50 0\n```\n```output2\n50\n```\n"
+    )
+    assert (reading.input, reading.assumptions) == ("X N\np[N]\n", ())
+    assert reading.samples[1] == ("50 0\n\n", "50\n")

@@ -68,13 +68,13 @@ class Assignment(NamedTuple):
     holding: Holding | None
 
 
-class Findings(NamedTuple):
+class Explored(NamedTuple):
     entries: list[KeptInput]
     tried: int
     traces: int  # of the solution
 
 
-def explore(setting: BatchSetting, assignment: Assignment) -> tuple[BatchResult, Findings]:
+def explore(setting: BatchSetting, assignment: Assignment) -> tuple[BatchResult, Explored]:
     """What it does depends only on the assignment, unless a program runs out of time."""
     batch = BatchJudge(setting)
     explorer = _Explorer(setting.built, batch, assignment)
@@ -88,7 +88,7 @@ def explore(setting: BatchSetting, assignment: Assignment) -> tuple[BatchResult,
     entries = [
         one if one in explorer.pending else one._replace(leads=()) for one in explorer.entries
     ]
-    return batch.result(failed), Findings(entries, len(explorer.seen), explorer.traces)
+    return batch.result(failed), Explored(entries, len(explorer.seen), explorer.traces)
 
 
 def replaying(built: BuiltProblem, request: Request, text: bytes) -> Request | None:

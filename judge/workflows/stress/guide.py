@@ -22,7 +22,7 @@ from judge.programs.executable import BuildRequest, Executable
 from judge.programs.tracing import source as sources
 from judge.workflows.problem.instrumented import InstrumentedBuilds, traced_request
 from judge.workflows.stress import exhaustion, exploration
-from judge.workflows.stress.exploration import Assignment, Findings, KeptInput, Traced
+from judge.workflows.stress.exploration import Assignment, Explored, KeptInput, Traced
 from judge.workflows.stress.holding import Holding
 
 Step = tuple[Callable[..., Any], tuple[Any, ...]]  # a job, and its arguments after the setting
@@ -86,7 +86,7 @@ class Guide:
         finish together if they begin with them; but an easy bug must not wait for them."""
         return _EARLY_TESTS if self.rounds == 2 else 0
 
-    def add(self, findings: Findings | exhaustion.Enumeration) -> None:
+    def add(self, findings: Explored | exhaustion.Enumeration) -> None:
         if isinstance(findings, exhaustion.Enumeration):
             self.exhaustion = findings
             return

@@ -9,7 +9,7 @@ from judge.model.units import count
 from judge.report import documents, terminal
 from judge.report.screen import bold, columns, dim, table
 from judge.workflows.author.strengthen.mutants import Mutant
-from judge.workflows.author.strengthen.search import StrengthenResult
+from judge.workflows.author.strengthen.steps import StrengthenResult
 from judge.workflows.events import Note
 
 

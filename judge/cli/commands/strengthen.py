@@ -45,12 +45,13 @@ def command(problem: str, **given: Any) -> None:
     """
     from judge.cli.invocation import invocation
     from judge.report import strengthen as report
-    from judge.workflows.author.strengthen.search import Effort, strengthen
+    from judge.workflows.author.strengthen.search import Effort
+    from judge.workflows.author.strengthen.steps import strengthen
 
     with invocation(given) as current:
         seconds = given["seconds"] or (math.inf if given["count"] else _SECONDS)
-        budget = Effort(seconds, given["count"], given["keep"])
-        result = strengthen(current.context, current.problem(problem), current.options, budget)
+        effort = Effort(seconds, given["count"], given["keep"])
+        result = strengthen(current.context, current.problem(problem), current.options, effort)
         current.conclude(result.conclusion, interrupted=result.run is None)
         current.show(report.lines(result))
         current.show_outcome(result.conclusion, report.outcome(result))

@@ -35,19 +35,20 @@ def test_a_wrong_solution_is_killed_for_every_later_command(desk):
     listed = "        solutions: {right.py: AC, wrong.py: WA}\n"
     set_up(desk, listed, wrong=RIGHT.replace("377", "0"))
     assert desk.judge("run", "top").code == 1
-    desk.write("strengthened/top/mine.in", "1\n5\n")
     result = desk.judge("strengthen", "top", *BRIEF, "--json")
     assert result.code == 0, result
     assert result.verdicts == {"right.py": "AC", "wrong.py": "WA"}
     first = result.json["added"][0]
     assert first["note"].startswith("kills wrong.py; right.py:3, a dropped special case")
     assert (desk.path / first["path"]).read_text().splitlines()[1].split()[0] == "377"
-    assert 0 < len(result.json["added"]) < 6 and result.json["mutants"] > 10
+    needed = [test for test in result.json["added"] if ".py:" in test["note"].partition("also")[0]]
+    assert 0 < len(needed) < 6 and result.json["mutants"] > 10
     assert not [one for one in result.json["survivors"] if one["changed"] == "if False:"]
 
     assert desk.judge("run", "top").code == 0
     assert desk.judge("gen", "top", "--out", "all").code == 0
     assert (desk.path / "all" / f"{first['name']}.ans").is_file()
+    desk.write("strengthened/top/mine.in", "1\n5\n")
     before = kept(desk)
     again = desk.judge("strengthen", "top", *BRIEF)
     assert again.code == 0 and "Added no test" in again.out
@@ -114,7 +115,7 @@ def test_a_slow_solution_gets_the_input_that_it_is_slow_on(desk):
         """,
     )
     result = desk.judge("strengthen", "kinds", "--seed", 1, "-n", 1, "--json")
-    assert [test["note"] for test in result.json["added"]] == ["kills hashed.cpp"]
+    assert result.json["added"][0]["note"] == "kills hashed.cpp"
     assert result.verdicts["hashed.cpp"] == "TLE"
 
 
@@ -168,6 +169,29 @@ def test_a_brute_force_is_enough(desk):
     desk.write("wrong.py", RIGHT.replace("a[0] == 377", "a[0] == 377 or n == 2"))
     result = desk.judge("strengthen", "top", "--seed", 1, "-n", 1, "--json")
     assert (result.code, result.verdicts) == (0, {"wrong.py": "WA", "right.py": "ILE"}), result
+
+
+@needs("gcc")
+def test_spare_tests_kill_a_mistake_that_no_mutant_makes(desk):
+    desk.write(
+        "problems.yaml",
+        """
+        problems:
+          sum: {input: "t cases: a b", constraints: "1 <= t <= 500; 1 <= a, b <= 20", reference: a.c, plan: 0, samples: [{input: "1\\n1 2"}]}
+        """,
+    )
+    right = """
+        #include <stdio.h>
+        int main() {
+            int t, a, b;
+            for (scanf("%d", &t); t-- && scanf("%d %d", &a, &b) == 2;) printf("%d\\n", a + b);
+        }
+    """
+    desk.files({"a.c": right, "b.c": right.replace("a + b", "a + b + (a == 7 && b == 4)")})
+    assert desk.judge("run", "sum", "b.c").code == 0
+    result = desk.judge("strengthen", "sum", *BRIEF, "--keep", 4, "--json")
+    assert result.code == 0 and len(result.json["added"]) <= 4
+    assert desk.judge("run", "sum", "b.c").code == 1
 
 
 def test_a_test_that_new_constraints_forbid_is_left_out(desk):

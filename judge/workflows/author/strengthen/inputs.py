@@ -32,6 +32,7 @@ class Round(NamedTuple):
     cheap: list[Test]
     costly: list[Test]
     fails_right: Test | None  # it has failed the right solution
+    novel: list[Test]  # those of the cheap ones that made a program do something new
 
 
 def is_costly(length: int, seconds: float) -> bool:
@@ -52,6 +53,7 @@ class Inputs:
         right: Executable,
         subtask: Subtask | None,
         seed: int,
+        samples: list[bytes],
         builds: InstrumentedBuilds,
     ) -> None:
         self.context, self.right, self.subtask = context, right, subtask.name if subtask else None
@@ -65,8 +67,7 @@ class Inputs:
         sure = cautious(built, request, TestResult("", Verdict.WA))
         self.built, self._requests = sure or (built._replace(sure_only=True), request)
         self._tests = RandomTests(context, "", self._requests, ReferenceBudget(1.0, adapts=True))
-        self._samples = list(built.samples)
-        self._tests.guide = Guide(self.built, right, self._requests, self._samples, builds)
+        self._guide = self._tests.guide = Guide(self.built, right, self._requests, samples, builds)
         self._seen: set[int] = set()
         self._quickest = float("inf")
 
@@ -82,13 +83,14 @@ class Inputs:
         if failed and failed.result.verdict == Verdict.JE:
             raise ProblemError(failed.result.message)
         self._quickest = min([self._quickest, *(one.cpu for one in passed if one.cpu)])
-        found = Round([], [], _test(failed.input, failed.answer) if failed else None)
+        found = Round([], [], _test(failed.input, failed.answer) if failed else None, [])
         for input, answer, cpu in passed:
             if hash(input) not in self._seen:
                 self._seen.add(hash(input))
                 costly = is_costly(len(input), cpu - self._quickest)
                 (found.costly if costly else found.cheap).append(_test(input, answer))
-        return found
+        novel = {entry.text for entry in self._guide.entries if entry.features}
+        return found._replace(novel=[test for test in found.cheap if test.input in novel])
 
     def slow_for(self, code: Executable, deadline: float) -> Test | None:
         """One on which that solution breaks a limit, or crashes."""

@@ -1,21 +1,28 @@
 """The job that tries wrong solutions and mutants on tests."""
 
+import contextlib
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from judge.engine import cases
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate, result_of
+from judge.engine.jury import reference
+from judge.engine.jury.admission import admit
+from judge.engine.jury.reference import Allowance
 from judge.engine.referee.live import LiveRuns
 from judge.engine.screen import screen_many
+from judge.model.errors import ProblemError
 from judge.model.problem import Test
 from judge.model.results import TestResult
-from judge.model.verdict import FAILURES, Verdict
+from judge.model.verdict import FAILURES, TIMEOUTS, Verdict
 from judge.programs.executable import Executable
 
 # A mutant that takes this much longer than the unchanged program is taken to run for ever.
 _SLOWER, _MARGIN = 10, 0.1
 _COST_OF_SWITCHES = 4  # times the time limit, for the unchanged program
+_FOR_PACKED = Allowance(0.5)
 
 
 class Trial(NamedTuple):
@@ -24,7 +31,8 @@ class Trial(NamedTuple):
     numbers: Sequence[int]  # of its mutants; a solution is tried as the one number 0
     tests: Sequence[Test]
     deadline: float  # by the clock that machines share
-    every_test: bool = False  # and not only up to the first that kills
+    most: int = 1  # killers to find for each
+    confirms: bool = False  # a mutant's failure in a cold run, as a listed solution's always is
 
 
 class Kills(NamedTuple):
@@ -62,12 +70,12 @@ def _killers(
     trial: Trial, built: BuiltProblem, number: int, tests: dict[int, Test]
 ) -> Iterator[int]:
     code = _mutant(trial.code, number) if number else trial.code
+    confirms, found = trial.confirms or not number, 0
     for at, result in zip(tests, _results(built, code, list(tests.values()))):
-        # A mutant's failure on a test that is there already decides nothing about a new one.
-        is_decisive = not number or not (trial.every_test or tests[at].name)
-        if is_kill(result) and (not is_decisive or is_kill(evaluate(built, code, tests[at], 0))):
+        if is_kill(result) and (not confirms or is_kill(evaluate(built, code, tests[at], 0))):
             yield at
-            if not trial.every_test:
+            found += 1
+            if found == trial.most or result.verdict in TIMEOUTS:  # each would take as long
                 return
 
 
@@ -83,3 +91,17 @@ def _results(built: BuiltProblem, code: Executable, tests: Sequence[Test]) -> It
         return (result_of(LiveRuns(built, code, test, quick=True), 0) for test in tests)
     answered = [(test.read_input(), test.read_answer()) for test in tests]
     return screen_many(built, code, answered, 0, confirms=False)
+
+
+def packed(built: BuiltProblem, inputs: Sequence[bytes], subtask: str | None) -> bytes | None:
+    """As many of their cases as one valid input holds, and the reference answers quickly."""
+    found = [cases.of(built, input) for input in inputs]
+    wanted = list({tuple(case.lines): case for one in found for case in one.cases}.values())
+    wanted.sort(key=lambda case: sum(map(len, case.lines)))
+    while len(wanted) > 1 and (input := found[0].joined(wanted)):
+        with contextlib.suppress(ProblemError):
+            is_valid = admit(built, input, "rewritten", subtask).basis == "validated"
+            if is_valid and reference.ask_quickly(built, input, _FOR_PACKED)[0] is not None:
+                return input
+        wanted = wanted[: len(wanted) * 2 // 3]
+    return None

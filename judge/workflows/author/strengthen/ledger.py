@@ -3,8 +3,8 @@
 import contextlib
 import itertools
 import time
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
@@ -16,6 +16,7 @@ from judge.workflows.author.strengthen.mutants import Mutant
 from judge.workflows.context import Context
 
 _TESTS_A_JOB, _MUTANTS_A_JOB = 128, 16
+EASILY = 4  # tests that kill a mutant, from which more are of no use
 
 
 class Wrong(NamedTuple):
@@ -41,6 +42,12 @@ class Killer(NamedTuple):
     kills: set[int]  # places among the wrong solutions
 
 
+class NewTest(NamedTuple):
+    input: bytes
+    subtask: str | None
+    note: str
+
+
 class Ledger:
     """Results count in the order of the inputs, so they do not depend on the number of workers."""
 
@@ -48,11 +55,15 @@ class Ledger:
         self.context, self.built, self.wrong = context, built, wrong
         self.alive = set(range(len(wrong)))
         self.killers: list[Killer] = []
+        self.times = Counter[int]()  # that the existing tests kill each mutant, up to `EASILY`
         self.unfit: set[int] = set()  # mutants of a program that their switches have broken
         self.inputs = 0  # new ones that have been tried
 
     def alive_in(self, subtask: str | None) -> list[int]:
         return [at for at in sorted(self.alive) if self.wrong[at].subtask in (None, subtask)]
+
+    def names(self, among: Iterable[int]) -> str:
+        return "; ".join(dict.fromkeys(str(self.wrong[at]) for at in sorted(among)))
 
     def mutants(self, among: Sequence[int]) -> list[int]:
         return [at for at in among if self.wrong[at].mutant]
@@ -60,8 +71,9 @@ class Ledger:
     def try_existing(self, tests: Sequence[Test], deadline: float, is_first: bool = False) -> bool:
         """Whether there was time for all the mutants."""
         among, tried = self.mutants(sorted(self.alive)), set()
-        for at, killers, is_unfit in self._tried(among, tests, deadline):
+        for at, killers, is_unfit in self.tried(among, tests, deadline, EASILY, only_alive=True):
             tried.add(at)
+            self.times[at] += len(killers)
             if killers or (is_unfit and is_first):
                 self.alive.discard(at)
             if is_unfit and is_first:
@@ -75,7 +87,7 @@ class Ledger:
     ) -> list[Killer]:
         """Gives the tests that were the first to kill any of those."""
         found: dict[bytes, Killer] = {}
-        for at, killers, _ in self._tried(among, tests, deadline):
+        for at, killers, _ in self.tried(among, tests, deadline, only_alive=True, confirms=True):
             if killers and at in self.alive:
                 input = killers[0].read_input()
                 if input not in found:
@@ -95,7 +107,7 @@ class Ledger:
         killed = sorted({at for killer in self.killers for at in killer.kills})
         by_test = {killer.test: killer for killer in new}
         tests = list(by_test)
-        for at, killers, _ in self._tried(self.mutants(killed), tests, deadline, every_test=True):
+        for at, killers, _ in self.tried(self.mutants(killed), tests, deadline, len(tests)):
             for test in killers:
                 by_test[test].kills.add(at)
 
@@ -115,8 +127,14 @@ class Ledger:
         self.alive |= left
         return chosen
 
-    def _tried(
-        self, among: Sequence[int], tests: Sequence[Test], deadline: float, every_test: bool = False
+    def tried(
+        self,
+        among: Sequence[int],
+        tests: Sequence[Test],
+        deadline: float,
+        most: int = 1,
+        only_alive: bool = False,
+        confirms: bool = False,
     ) -> Iterator[tuple[int, list[Test], bool]]:
         """Each wrong solution with its killers among some of the tests, and `Kills.is_unfit`."""
         sent = deque[tuple[jobs.Trial, list[int]]]()
@@ -124,11 +142,13 @@ class Ledger:
         def trials() -> Iterator[tuple[jobs.Trial]]:
             for start in range(0, len(tests), _TESTS_A_JOB):
                 some = tests[start : start + _TESTS_A_JOB]
-                for group in self._groups([at for at in among if every_test or at in self.alive]):
+                for group in self._groups(
+                    [at for at in among if at in self.alive or not only_alive]
+                ):
                     if time.time() > deadline:
                         return
                     code, numbers = self.wrong[group[0]].code, [self.wrong[n].number for n in group]
-                    trial = jobs.Trial(self.built, code, numbers, some, deadline, every_test)
+                    trial = jobs.Trial(self.built, code, numbers, some, deadline, most, confirms)
                     sent.append((trial, group))
                     yield (trial,)
 

@@ -90,7 +90,7 @@ _VALUE_MEANS = (
     r"(?i)(?:\w+ )?\W{0,2}-?\d\W{0,3} (?:means|represents|denotes|shows|corresponds|indicates)"
 )
 _QUANTITY = re.compile(
-    r"(?i)exactly|at least|at most|exist|always|must|never|once|no two|only when"
+    r"(?i)exactly|at least|at most|exist|always|must|never|once|no two|only when|or both|satisf"
     r"|(?:not|n't) (?:appear|occur)"
 )
 # "The cells are empty" may be a promise in any words. "The edges are directed" is none.

@@ -74,6 +74,7 @@ PROMISE = re.compile(
     r"|\b(?:may|can|should|safe to) (?:\w+ ){0,2}assume|\b(?:ensure[sd]|assured)\b"
     r"|\b(?:tests?|inputs?|data|cases) (?:is|are|will be) (?:\w+ ){0,2}(?:such|so) (?:that|a way)"
     r"|\bin (?:all|every|each|the) (?:of the )?(?:given )?(?:tests|inputs)\b"
+    r"|\badditionally\b[^.]{0,60}\bconstraints? (?:is|are) (?:satisfied|met)"
     r"|(?<!no )additional constraint|гарантир|保证|保證|保証|보장",
     re.IGNORECASE,
 )

@@ -376,6 +376,13 @@ def test_prose_that_is_understood(told, sample, expected):
             "2\n01",
             "leading",
         ),
+        (
+            "Solve it.",
+            N + "The next line contains a string $s$ of $n$ characters 'B' and 'W'. "
+            "For each $j$, $s_j$, $s_{j+1}$ or both are equal to 'B'.",
+            "2\nBW",
+            "or both",
+        ),
     ],
 )
 def test_a_promise_that_is_not_kept_is_listed(legend, told, sample, word):

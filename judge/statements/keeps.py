@@ -82,9 +82,10 @@ def _mentioned(sentence: ScannedSentence) -> list[Field]:
     """The fields that its formulas name, with their sizes; none if one names something else."""
     names, fields = sentence.names, []
     formulas = re.sub(r"`[^`]*`|\\[A-Za-z]+", " ", " ".join(re.findall(FORMULA, sentence.text)))
+    indexes = set(re.findall("[ijk]", "".join(re.findall(r"_\{[^{}]*\}", formulas))))
     for word in re.findall("[A-Za-z]+", formulas):
         found = [field for field in names.uses if field.base == word]
-        if not found and word not in ("i", "j", "k", "min", "max"):
+        if not found and word not in (*indexes, "min", "max"):
             return []
         fields += found
     return list(dict.fromkeys(fields))

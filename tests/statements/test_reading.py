@@ -207,6 +207,11 @@ def test_constraints_that_are_not_are_listed_and_left_out(rows, said, sample):
     assert "distinct" not in reading.constraints and "%" not in reading.constraints
 
 
+def test_a_bound_by_a_name_from_the_story_may_depend_on_any_value():
+    (condition,) = drawn(LIST, r"$N \le k$", "1\n1").caveats.unread
+    assert (condition.names, condition.keeps) == ((), "")
+
+
 N = r"The first line contains an integer $n$ ($2 \le n \le 9$). "
 ARRAY = N + r"The second line contains $n$ integers $a_1, \dots, a_n$ ($1 \le a_i \le n$)"
 EDGES = (

@@ -44,6 +44,7 @@ FILES = {
     """,
     "sort.py": "n = int(input())\na = list(map(int, input().split()))\na.sort()\nprint(*a)\n",
     "heap.py": "import heapq\nn = int(input())\nprint(*heapq.nsmallest(n, map(int, input().split())))\n",
+    "solve.py": "import heapq\ndef solve(n, a):\n    return heapq.nsmallest(n, a)\n",
     "Sort.java": """
         import java.io.*;
         import java.util.*;
@@ -67,6 +68,7 @@ FILES = {
 CASES = [
     ("array.py", "sort.cpp", "tree.cpp"),
     ("array.py", "sort.cpp", "heap.py"),
+    ("array.py", "sort.cpp", "solve.py"),
     ("array.py", "sort.py", "heap.py"),
     ("array.py", "Sort.java", "heap.py"),
     ("script.py", "a.cpp", "b.cpp"),
@@ -132,7 +134,7 @@ def main():
                 search(judge, *files, limit=("-n", 3000))  # for the helpers and the headers
             await_headers()
             tools = {judge: lambda *f, judge=judge: ours(judge, *f) for judge in judges}
-            tools["oj"] = theirs
+            tools |= {} if "solve.py" in files else {"oj": theirs}
             rounds = [[tool(*files) for tool in tools.values()] for _ in range(ROUNDS)]
             rates = dict(zip(tools, map(statistics.median, zip(*rounds))))
             listed = (

@@ -21,7 +21,10 @@ _PYTHON_CHECK = (
     "sys.argv[1], 'exec')",
     "{source}",
 )
-_PYTHON_MEMORY = r'File "[^\n]*\n(?: [^\n]*\n)*(?:[\w.]+\._Array)?MemoryError[^\n]*\n\Z'
+_PYTHON_MEMORY = (
+    r'File "[^\n]*\n(?: [^\n]*\n)*(?:[\w.]+\._Array)?MemoryError[^\n]*\n'
+    r"(?:in case \d+: [^\n]*\n)?\Z"  # see case_driver.py.txt
+)
 _JVM_ITSELF = 48  # MiB that are resident beside the heap
 _JVM = (
     "java -XX:+UseSerialGC -XX:-UsePerfData -Xms{heap_start}m -Xmn{heap_young}m -Xmx{jvm_heap}m "

@@ -36,6 +36,7 @@ _MARKER = re.compile(
     re.IGNORECASE,
 )
 _CASE_COUNT = re.compile(rf"(?i)(?:number|amount|count) (?:of )?(?:the |input )?{CASES}|\$ {CASES}")
+_OF_EACH_CASE = re.compile(rf"(?i)line of (?:each|every) {CASES}")
 _PIECE = re.compile(
     rf"(?P<count>{VALUE})(?: \([^()]*\)|\))? {ADJECTIVES}(?:(?P<letters>{LETTERS})"
     r"|(?P<noun>(?:integers?|numbers?|elements|values|strings|words)\b))"
@@ -73,6 +74,7 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
     passages = _passages(sentences)
     if len(passages) > _MOST_PASSAGES:
         raise Unreadable
+    first_of_a_case = next((at for at, s in enumerate(sentences) if _OF_EACH_CASE.search(s)), -1)
     waiting = ""  # the count of lines that are announced before they are described
     for passage in passages:
         times = passage.times or waiting
@@ -95,7 +97,8 @@ def told_format(sentences: Sequence[str], legend: Sequence[str]) -> InputFormat:
             options = repeated + options if times.isdecimal() or not passage.times else repeated
         parts.append(Choice(tuple(options)))
         waiting = ""
-        if len(parts) == 1 and known and _CASE_COUNT.search(passage.text):
+        is_counted = len(known) == 1 and first_of_a_case > passage.pieces[0][0]
+        if len(parts) == 1 and known and (is_counted or _CASE_COUNT.search(passage.text)):
             cases = known[0].base
     if not parts:
         raise Unreadable

@@ -217,7 +217,9 @@ def _candidates(document: Statement, samples: list[str]) -> Iterator[_Candidate]
 
 def _guesses(document: Statement, found: _Described) -> list[Condition]:
     trial, guesses = found.trial, list(found.gathered.guesses)
-    if not document.samples and found.gathered.assumed:
+    told = " ".join(document.sections["input"].sentences)
+    lacks_cases = "cases:" not in trial.input and re.search(f"(?i)(?:each|all) {CASES}", told)
+    if not document.samples and (found.gathered.assumed or lacks_cases):
         guesses.append(Condition(_UNTRIED))
     if not document.is_english:
         guesses.append(Condition(_FOREIGN))

@@ -661,3 +661,13 @@ def test_a_sample_may_have_lost_the_line_of_an_empty_list():
     )
     assert (reading.input, reading.assumptions) == ("X N\np[N]\n", ())
     assert reading.samples[1] == ("50 0\n\n", "50\n")
+
+
+def test_a_hack_need_not_say_what_counts_its_cases():
+    reading = read_statement(
+        "This is an interactive problem.\n## Interaction\nAsk.\n\nHacks\n\n"
+        "The first line should contain a single integer $t$ ($1 \\le t \\le 9$).\n\n"
+        "The only line of each test case should contain two integers $n, r$ "
+        "($1 \\le r \\le n \\le 50$).\n"
+    )
+    assert (reading.input, reading.caveats.guesses) == ("t\nt cases:\n  n r\n", ())

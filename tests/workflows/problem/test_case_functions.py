@@ -180,3 +180,12 @@ def test_a_skeleton_has_the_problems_names(desk):
     assert desk.judge("skeleton", "solve", "a.py", *graph).code == 2
     assert desk.judge("stress", "a.py", *graph, "-n", 1).code == 3  # it passes nobody as it is
     assert (desk.path / "a_brute.py").read_text() == before
+
+
+def test_a_solve_that_is_refused_memory_is_only_too_slow(desk):
+    desk.write("a.py", "print(input())")
+    desk.write("a_brute.py", "def solve(n):\n    return len([0] * n)\n")
+    desk.files({"a.1.in": "1000000000000000\n", "a.1.out": "1000000000000000\n"})
+    constraints = "n in {1, 2, 3, 1000000000000000}"
+    result = desk.judge("stress", "a.py", "--input", "n", "--constraints", constraints, "-n", 30)
+    assert result.code != 3 and "runs out of memory" in result.err, result

@@ -13,6 +13,7 @@ from judge.statements.sample_fit import SampleTrial
 
 _MOST_STEPS = 16
 _CAPS = ("10^6", "2*10^5", "2000", "200", "30")
+_PRODUCT = re.compile(r"(?:\d+ <= )?(\w+)\*(\w+) <= [\d*^]+")
 _ONE_SORT = re.compile(r"[a-z]+|[A-Z]+|\d+")
 
 
@@ -30,6 +31,7 @@ class Assumptions:
         """`text` is the statement."""
         for field in self.trial.undeclared(self.lines):
             self._alphabet(field, text)
+        self._factors()
         for _ in range(_MOST_STEPS):
             error = self.trial.error(self.lines)
             if isinstance(error, TooLarge):
@@ -74,6 +76,20 @@ class Assumptions:
         # Letters of several sorts, as in 12:30 or R2C5, are seldom free to come in any order.
         if not (are_words or _ONE_SORT.fullmatch(letters) or all(map(is_quoted, letters))):
             self.guesses.append(Condition(note, (name,)))
+
+    def _factors(self) -> None:
+        """Where only a product is bounded, that bounds its positive factors from above."""
+        for found in filter(None, map(_PRODUCT.fullmatch, list(self.lines))):
+            fields = [f for f, name in self.names.of.items() if name in found.groups()]
+            least = [(self.names.of[f], e[0]) for f in fields if (e := self.evidence.range(f))]
+            if len(least) == 2 and all(float(value) >= 1 for _, value in least):
+                stated = [*self.lines, *self.trial.given]
+                lines = [
+                    f"{v} <= {name}" for name, v in least if not has_bound(stated, name, "lower")
+                ]
+                if lines:
+                    self.add(lines, "as in the samples")
+                    self.fields.update(fields)
 
     def _bound(self, error: Unbounded) -> bool:
         field = next((f for f, name in self.names.of.items() if name == error.name), None)

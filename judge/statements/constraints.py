@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import NamedTuple
 
 from judge.model.problem import Condition
@@ -12,13 +13,16 @@ from judge.statements.formulas import alphabet
 from judge.statements.input_format import Field
 from judge.statements.phrases import read_sentence
 from judge.statements.phrases.sentence import Fact, ScannedSentence
+from judge.statements.phrases.strings import DIGIT_STRING
 from judge.statements.review import Review, restatements
 from judge.statements.sample_fit import SampleTrial
 from judge.statements.sections import Statement
 from judge.statements.vocabulary import CONDITIONS, GROUP, shown
 
 _STRING = re.compile(
-    rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})|(?P<binary>{GROUP}) in (?:an? |the )?binary"
+    rf"(?i)\b(?:strings?|words?) (?P<after>{GROUP})"
+    rf"|(?P<binary>{GROUP})(?:,? written)? in (?:an? |the )?binary"
+    rf"|(?P<digits>{GROUP}) (?:is an?|are) (?={DIGIT_STRING})"
     rf"|binary (?:number|integer) (?P<bits>{GROUP})"
     r"|\d ?<=? ?\|(?P<bars>[a-z]+)\|"
     rf"|(?P<before>{GROUP})"
@@ -53,10 +57,12 @@ class Gathering:
         self.evidence = SampleEvidence(trial, self.lines)
         self.assumptions = Assumptions(self.evidence, self.lines)
         self.edges: list[graphs.Edges] = []
+        definitions.match_primes(self.names, self.section["input"] + self.section["constraints"])
         self._find_strings()
         definitions.define(self.names, self.section["input"] + self.section["constraints"])
         self.format = [self._format_sentence(at) for at in range(len(self.section["input"]))]
-        elsewhere = (s for kind in ("legend", "output", "notes") for s in self.section[kind])
+        notes = filterfalse(unread.is_of_a_sample, self.section["notes"])
+        elsewhere = (*self.section["legend"], *self.section["output"], *notes)
         self.sentences = [*self.format, *self._read(self.section["constraints"])]
         self.sentences += self._read(filter(unread.is_promise, elsewhere))
         restated = (restatements(s.text) for s in self.sentences if not s.brings_names)
@@ -78,6 +84,7 @@ class Gathering:
         self._keep(
             [*map(Fact, spelled), *self._decimals(stated), *_without_outweighed_signs(stated)]
         )
+        self._keep_within_forms()
         of_graph = self._add_graph_facts()
         if self.trial.obstacle(self.lines):
             self._borrow()
@@ -156,6 +163,15 @@ class Gathering:
         self.lines += new
         self.kinds |= {fact.kind for fact in facts if fact.line in self.lines}
         return bool(new)
+
+    def _keep_within_forms(self) -> None:
+        """Where the samples refuse one query's range for the other kinds, it binds only its own."""
+        for sentence in (s for s in self.sentences if s.form and self._trusted(s) == s.facts):
+            sentence.facts = [
+                f if f.line in self.lines else Fact(f"if form == {sentence.form} then {f.line}")
+                for f in sentence.facts
+            ]
+            self._keep(sentence.facts)
 
     def _add_graph_facts(self) -> set[tuple[ScannedSentence | None, str]]:
         """Adds what is said of graphs. Gives each sentence with each property that is now kept."""

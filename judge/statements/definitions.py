@@ -3,14 +3,18 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 
+from judge.statements import tex
 from judge.statements.formulas import Translator
 from judge.statements.names import Names, Untranslatable
+from judge.statements.vocabulary import FORMULA, LETTERS
 
 _NAME = r"(?P<name>[A-Za-hk-z])"
 _STRING = r"\$(?P<string>[A-Za-z]+)\$"
 _LENGTHS = (
     rf"{_STRING},? (?:of|with|has) length \${_NAME}\$",
+    rf"{_STRING} as a string of \${_NAME}\$ {LETTERS}",
     rf"{_STRING},? (?:its|whose) length \(\${_NAME}\$\)",
     rf"\${_NAME}\$ (?:is|be|denotes?) the length of (?:the )?(?:string )?{_STRING}",
     rf"\$(?:\w+ ?= ?)?(?P<string>[A-Za-z]+)_\{{1\}}[^$]*\.\.\.[^$]*_\{{{_NAME}\}}\$",
@@ -45,3 +49,15 @@ def define(names: Names, sentences: Sequence[str]) -> None:
             )
             if fields and not others and not any(map(names.is_list, fields)):
                 add(found["name"], value if re.fullmatch(r"len\(\w+\)", value) else f"({value})")
+
+
+def match_primes(names: Names, sentences: Sequence[str]) -> None:
+    """Sentences that speak of S' and never of the input's S mean S, and the other way round."""
+    formulas = " ".join(re.findall(FORMULA, " ".join(sentences)))
+    said, given = (
+        {name[1] for name in re.finditer(tex.NAME, formulas)},
+        {f.base for f in names.uses},
+    )
+    for base, own in product(sorted(said - given), sorted(given - said)):
+        if base.rstrip("'") == own.rstrip("'"):
+            names.aliases[base] = own

@@ -199,7 +199,8 @@ class Translator:
             if not self.is_whole_range(whole):
                 raise Untranslatable
             return self.summed(f"{run['bar']}{run['base']}_{{i}}{run['bar']}", overall=False)
-        if (power := re.fullmatch(r"10\^\(?(\d{3,})\)?", formula)) and int(power[1]) > MOST_DIGITS:
+        power = re.fullmatch(r"10\^\(?(?:(\d{3,})|10\^\(?[3-9]\)?)\)?", formula)
+        if power and (not power[1] or int(power[1]) > MOST_DIGITS):
             return f"10^{MOST_DIGITS}"
         if total := _SUM.fullmatch(formula):
             return self._sigma(*total.groups(""))
@@ -358,6 +359,11 @@ class Translator:
             first, last = run[0], run[-1]
             fields = self.names.find(base, "i", self.sentence)
             in_rows = all(tiers[n][0].startswith((f"{base}_{{i,", "...")) for n in run)
+            in_rows |= any(
+                f.size and tiers[last][0] == f"{base}_{{{f.size}}}" for f in fields
+            ) and (
+                len(self.names.uses[fields[0]].counts) == 2 and tiers[first][0] == f"{base}_{{1}}"
+            )
             if (
                 last - first + 1 != len(run)
                 or last < at + 1

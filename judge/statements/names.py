@@ -26,6 +26,7 @@ class Names:
         self._allowance = _MOST_TEXT
         self.of: dict[Field, str] = {}
         self.defined: dict[str, str] = {}  # the formula for a name that is not in the input
+        self.aliases: dict[str, str] = {}  # other spellings of the input's names
         self.strings = {field for field in self.uses if field.text}
         cases = {
             repeat.times for use in self.uses.values() for repeat in use.around if repeat.cases
@@ -48,7 +49,7 @@ class Names:
 
     def find(self, base: str, sub: str = "", sentence: int | None = None) -> list[Field]:
         """The fields that a name means: several for x_i, if the input has x_1 and x_2."""
-        fields = [field for field in self.uses if field.base == base]
+        fields = [field for field in self.uses if field.base == self.aliases.get(base, base)]
         fields = fields or [field for field in self.uses if field.base.lower() == base.lower()]
         exact = [field for field in fields if field.sub == sub]
         if not sub:
@@ -73,13 +74,15 @@ class Names:
         values = {field.base for field in self.uses if not self.is_list(field) and not field.sub}
         return not values & (set(sub) - {"i", "j"})
 
-    def count(self, formula: str) -> str:
+    def count(self, formula: str, sentence: int | None = None) -> str:
         """A formula of single values."""
         words = []
         for token in _TOKEN.finditer(formula):
             if not token[1] or token[1] in _FUNCTIONS:
                 words.append(token[0])
-            elif found := self.find(token[1], token[2] or "") or self.find(token[1]):
+            elif found := self.find(token[1], token[2] or "", sentence) or self.find(
+                token[1], "", sentence
+            ):
                 words.append(self.of[found[-1]])
             else:
                 words.append(self.product(token[0]))
@@ -119,7 +122,8 @@ class Names:
     def _item(self, item: Field | str) -> str:
         if isinstance(item, str):
             return item if re.fullmatch(r"\d+|[-+*?!]", item) else f'"{item}"'
-        return f"{self.of[item]}[{self.count(item.size)}]" if item.size else self.of[item]
+        size = item.size and f"[{self.count(item.size, item.sentence)}]"
+        return self.of[item] + size
 
 
 def joined(words: list[str]) -> str:

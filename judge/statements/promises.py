@@ -34,7 +34,7 @@ _OF_ANY_INPUT = {
     *("command", "request"),
 }
 _EXPLAINS_VALUE = re.compile(
-    r"(?i)(?=.*(?:`\W?[^`]+\W?`|['\"«]\S['\"»]|[$ =][012]\b|\bzero))"
+    r"(?i)(?=.*(?:`\W?[^`]+\W?`|['\"«]\S['\"»]|(?:^|[$ =])[012]\b|\bzero))"
     r".*(?:\bif\b|\bmean|denot|represent|stands|correspond|indicat|marked|otherwise|in case|—)"
 )
 _MOST_VALUES = 5

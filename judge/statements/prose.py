@@ -26,6 +26,7 @@ _ORDINAL = (
 _VERB = r"(?:contains?|consists? of|has|is (?:given|described|represented)|starts|begins|gives)"
 _MARKER = re.compile(
     rf"(?:(?P<times>{FORMULA}|(?<=next )\w+|(?<=following )\w+|(?<=each of the )\w+|(?<=first )\w+"
+    r"|(?<=input consists of )\w+(?= rows\.)"
     r"|(?<=consists of )\w+(?= lines,? (?:each|of|with))|(?<=contains )\w+"
     r"(?= lines,? (?:each|of|with)))"
     rf" (?:(?:following|next|subsequent|more|other) )?(?:lines\b|rows\b|line(?=,| follow)))"
@@ -46,6 +47,8 @@ _PIECE = re.compile(
     r"|(?P<gloss>[—–]| - |, (?:where|which|denoting|representing|meaning)\b)",
     re.IGNORECASE,
 )
+_GOES_ON = re.compile(rf"Then,? (?:in the same line )?(?:follow )?{FORMULA} (?:integers|numbers)")
+_ORDERED_RUN = re.compile(r"(\w+)_\{1\}(?: ?<=? ?(?:\1_\{\w\}|\.\.\.)){2,}")
 _TYPE = re.compile(r"(?i)\bif \$\w++(?:\{i\})?(?: ?= ?|\$ (?:is|equals) \$?)(\d)\$?,")
 _MOST_PASSAGES = 16
 
@@ -133,7 +136,8 @@ def _passages(sentences: Sequence[str]) -> list[_Passage]:
     passages = [_Passage("")]
     for at, sentence in enumerate(sentences):
         start = 0
-        for marker in _MARKER.finditer(sentence):
+        is_promise = re.match(r"It(?: is|'s) guaranteed", sentence)  # it only refers to lines
+        for marker in () if is_promise else _MARKER.finditer(sentence):
             times = _amount(marker["times"] or "")
             if marker["times"] and not times:
                 continue
@@ -199,6 +203,8 @@ class _Fields:
         self._indexed: set[str] = set()
 
     def read(self, at: int, text: str) -> None:
+        if _GOES_ON.match(text) and not any(f.size or f.text for f in self.fields):
+            self._closed &= len(self.fields) > self.before_gloss
         for piece in _PIECE.finditer(text):
             if piece["count"]:
                 self._counted(piece)
@@ -276,6 +282,8 @@ class _Fields:
             self._shape = Field("", length="" if vague else count, text=True)
 
     def _formula(self, formula: str, at: int) -> None:
+        if self._shape and "..." in formula and _ORDERED_RUN.fullmatch(formula):
+            formula = re.sub("<=?", ",", formula)
         if re.search(tex.RELATION, formula):
             for name in re.finditer(tex.NAME, re.sub(r"\\[A-Za-z]+|min|max", "", formula)):
                 self.bounded.setdefault(name[1], name[2] or "")

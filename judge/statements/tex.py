@@ -8,6 +8,7 @@ from judge.language.tex import GROUP, respelled, with_braces
 NAME = r"([A-Za-z]+'*)(?:_\{([^{}]*)\})?"
 RELATION = r"<=|>=|!=|[<>=∈]"
 
+_LOOKALIKES = str.maketrans("асеорху", "aceopxy")  # names typed on a Russian keyboard
 _STEPS = (
     (r"\]\[", ","),
     (r"(?<=[A-Za-z])\[([^\[\]]{1,12})\]", r"_{\1}"),
@@ -23,6 +24,7 @@ _STEPS = (
 
 def plain(tex: str) -> str:
     text = respelled(re.sub(r"\\(?:texttt|mathtt) ?\{([^{}]*)\}", r"`\1`", tex))
+    text = re.sub(r"\b[асеорху](?=_)", lambda letter: letter[0].translate(_LOOKALIKES), text)
     for pattern, replacement in _STEPS:
         text = re.sub(pattern, replacement, text)
     text = re.sub(f"_{GROUP}", _flat_subscript, text)

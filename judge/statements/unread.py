@@ -73,7 +73,7 @@ _GLOSS = re.compile(
 _EXPLAINS = re.compile(
     r"(?i)\b(?:describ|descript|denot|represent|mean|indicat|correspond|format|follow|specif"
     rf"|stands? for|numbered|numerated|indexed|separat|{CASES})"
-    r"|\bdefines|\bshows"
+    r"|\bdefines|\bshows|^each row contains \w+ integers"
     r"|\$[ij]\$ ?-?th\b.*(?:_\{|\bis the (?!m..im|larg|small|great|least|same|only))"
     r"|_\{.*\$[ij]\$ ?-?th\b"
     rf"|\b(?:lines?|of them|query|input) (?:contains?|consists?)|^(?:if|otherwise)\b"
@@ -87,8 +87,10 @@ _EMPTY = re.compile(
 _LITERAL = re.compile(r"""['"«]?`['"]?([!-~])['"]?`['"»]?|['"«]([!-~])['"»]""")
 _FORM = re.compile(r"""\W{0,3}(?:\d|[-+?]|`\w+`)[$`" ]+(?:[—–:(]|\$?[a-z]\b)""")
 _VALUE_MEANS = (
-    r"(?i)(?:\w+ )?\W{0,2}-?\d\W{0,3} (?:means|represents|denotes|shows|corresponds|indicates)"
+    r"(?i)(?:\w+ )?\W{0,2}-?\d\W{0,3} "
+    r"(?:means|represents|denotes|shows|corresponds|indicates|stands for)"
 )
+_IN_PARTS = r"\b(?:then follows?|followed by)\b"  # an explanation that gives a string a pattern
 _QUANTITY = re.compile(
     r"(?i)exactly|at least|at most|exist|always|must|never|once|no two|only when|or both|satisf"
     r"|(?:not|n't) (?:appear|occur)"
@@ -112,6 +114,8 @@ _ADVICE = (
     r"|^(?!.*\b(?:not?|only|at most)\b)[^,;]* (?:are|is) allowed(?! to)[^,;]*$|^pretests?\b"
     r"|\bsubproblems?\W*$|^subscores?\W*$|points (?:for the correct|will be awarded)"
     r"|for getting \d+ points|^to get \d+ points|\bcin\b|(?:time|memory) limit"
+    r"|^(?:there are no|the \w+ (?:contains no|(?:doesn't|does not) contain(?: any)?)) other "
+    r"(?:characters|symbols)(?: in the (?:input data|\w+))?\W*$"
     r"|not separated (?:by|with)|shown (?:on|in) the (?:picture|figure)"
 )
 _NUMBERING = re.compile(
@@ -124,6 +128,7 @@ _THEOREM = re.compile(
     r"|\bunder (?:\w+ ){0,2}(?:constraints|limit)|\bconstraints guarantee"
     r"|\bif\b.{0,50}\b(?:solution|answer)\b.{0,20}\b(?:there (?:also )?(?:is|exists)|can always)"
     r"|\btest ?cases (?:\w+ ){0,3}are (?:pairwise )?(?:different|distinct)\W*$"
+    r"|guaranteed that if\b[^,]{0,70} exists, then there also exists"
     r"|not divisible by \$998244353|\bfor any possible input|^in the \w+ (?:sample|example)\b"
     r"|\b(?:within|given|under) (?:the )?(?:given )?(?:constraints|restrictions)\b(?!,? and)"
 )
@@ -187,6 +192,12 @@ def is_promise(text: str) -> bool:
     return "assume" not in promise[0].lower() or bool(_ASSUMED.search(text, promise.end()))
 
 
+def is_of_a_sample(note: str) -> bool:
+    """Whether a sentence of the notes tells what is bound to happen in the sample before it."""
+    is_outcome = re.match(r"In this (?:case|example|sample)\b.*\bguaranteed to (?!be|have)", note)
+    return bool(is_outcome) and not _ASSUMED.search(note)
+
+
 def gives(text: str) -> bool:
     """Whether a sentence of the legend says what the input is."""
     return bool(re.match(r"(?i)(?:you(?: are|'re) given|given)\b", text))
@@ -240,6 +251,8 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
         return is_said
     if is_form or re.match(r"(?i)(?:note that )?(?:if|otherwise)", text):
         return not _QUANTITY.search(rest if not is_form else head + more)
+    if sentence.names.strings & {*sentence.about} and re.search(_IN_PARTS, meaning + more):
+        return False
     if quoted and quoted <= set(letters) and not _PLACED.search(rest):  # "`.` if it has no wall"
         return not _QUANTITY.search(rest)
     spelled = (

@@ -38,7 +38,8 @@ _OR_MORE = r"(?:greater|more)(?: than)? or equal(?: to| than)?"
 RANGE = (
     r"(?:(?:between |from |in the range (?:from )?|(?<=length ))"
     rf"(?P<low>{VALUE}) (?:and|to|through) (?P<high>{VALUE})"
-    rf"|(?:at least|not? (?:less|fewer|smaller) than|{_OR_MORE}) (?P<least>{VALUE})"
+    rf"|(?:at least|not? (?:less|fewer|smaller) than|{_OR_MORE}"
+    rf"|(?P<strict>more|greater) than(?= {VALUE},? (?:and|but) {AT_MOST})) (?P<least>{VALUE})"
     rf"(?:,? (?:and|but) {AT_MOST} (?P<also>{VALUE}))?|{AT_MOST} (?P<most>{VALUE})"
     rf"|(?:strictly )?(?:less|smaller) than (?P<below>{VALUE}))"
 )
@@ -69,7 +70,8 @@ CONDITIONS = re.compile(
     re.IGNORECASE,
 )
 PROMISE = re.compile(
-    r"(?<!not )\bguaranteed\b|\b(?:we|input|data|tests?|jury|will) guarantees?\b"
+    r"(?<!not )(?<!whether it is )(?<!\bif it is )\bguaranteed\b"
+    r"|\b(?:we|input|data|tests?|jury|will) guarantees?\b"
     r"|\bguarantees,? that"
     r"|\b(?:may|can|should|safe to) (?:\w+ ){0,2}assume|\b(?:ensure[sd]|assured)\b"
     r"|\b(?:tests?|inputs?|data|cases) (?:is|are|will be) (?:\w+ ){0,2}(?:such|so) (?:that|a way)"

@@ -102,6 +102,13 @@ def _row_differs(sentence: ScannedSentence, found: re.Match[str]) -> None:
         sentence.add([f"distinct({sentence.names.of[field]})"])
 
 
+def _differ_but_for(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    (line,) = sentence.formulas.distinct(sentence.formulas.mentioned(found[1]), as_rows=False)
+    if "," in line:
+        raise Untranslatable
+    sentence.add([f"{line[:-1].replace('(', '_except(')}, {found[3]})"])
+
+
 def _case_explained(sentence: ScannedSentence, found: re.Match[str]) -> None:
     """The formula after "if" claims nothing, and what follows it may not always hold."""
     sentence.unknown.append("if")
@@ -160,7 +167,7 @@ EMPTY_PHRASES: Table = (
         _no_leading_zeros,
     ),
     (
-        r"(?:first|leading) (?:\(leftmost\) )?digit (?:of \S+ )?is "
+        r"(?:first|leading|topmost) (?:\(leftmost\) )?digits? (?:of \S+ )?(?:is|are) "
         r"(?:not(?: equal to)?|different from)"
         rf"(?: a)? {_ZERO}|(?:does not|doesn't) (?:begin|start) with (?:an? |digit )?{_ZERO}",
         _no_leading_zeros,
@@ -168,7 +175,7 @@ EMPTY_PHRASES: Table = (
     (rf"(?:multiple|several|one or more) (?:independent )?{CASES}", _nothing),
     (rf"except (?:for )?{GROUP},?(?= are integers\W*$)", _nothing),
     (r"(?<=all )\$[^$<>=]+\$(?= points)", _nothing),
-    (r"\(?without (?:the )?quotes", _nothing),
+    (r"\(?without (?:the )?quotes|(?<=made )from|(?<=then )[io]n the same line", _nothing),
     (r"\$[GT]\$(?= is (?:an? )?(?:simple|connected|tree))", _nothing),
     (
         r"(?:by )?(?:using|traversing|via|along|through) (?:some |the |these |one or more )?"
@@ -203,6 +210,11 @@ EMPTY_PHRASES: Table = (
         _conditional,
     ),
     (r"\$((\w+)_\{i,?(\w)\}) ?!= ?\2_\{i,?(\w)\}\$ (?:if |\()\$\3 ?!= ?\4\$", _row_differs),
+    (
+        r"^\$((\w+)_\{i\}) ?!= ?\2_\{j\}\$,? if \$i ?!= ?j\$ and "
+        r"\$\1(?:, ?\2_\{j\})? ?!= ?(-?\d+)\$(?=\W*$)",
+        _differ_but_for,
+    ),
     (r"(?:if|when|whenever) \$([^$]+)\$(?:,? then)?", _whole_range),
     (r"if \(?\$\(?(i ?!= ?j)\)?\$\)?", _whole_range),
     (r"(?:if|when) \$[^$]+\$(?:,? (?:and|or) \$[^$]*[<>=][^$]*\$)*", _case_explained),
@@ -228,12 +240,6 @@ EMPTY_PHRASES: Table = (
     ),
     (r"(?:all|every|each) (?:valid|possible) \$[ij]\$(?: and \$j\$)?", _nothing),
     (r"for (?:every|all|each) \$[ij] ?> ?1\$(?=.*\{[ij]-1\})", _nothing),
-    # A range for some of the queries is taken for all of them, which is narrower.
-    (
-        r"^(?:for|in|if) (?=[^,]*(?:quer|operation))[^,]*\b(?:type|format|kind)s?\b[^,]*,"
-        r"(?=(?:(?:,? and|,)? \$[^$]*(?:<|!=)[^$]*\$)+\W*$)",
-        _nothing,
-    ),
     (r"(?:each|all|every|any) \$[ijk](?:, ?[ijk])?\$|\$[ijk]\^\(?th\)?\$", _nothing),
     (r"\$[ijk]\$(?:-?th| and \$j\$)", _nothing),
     (r"(?:for|in) (?:each|all|every|the|a) (?:quer(?:y|ies)|operations?)(?! of)", _nothing),

@@ -10,7 +10,10 @@ from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import ADJECTIVES, FORMULA, NUMBERS, VALUE
 
 _ROWS = r"\b(?:point|cell|square|pair|segment|position|location|coordinates of)s?\b"
-_IN_ONE = r"(?:in|for|within) (?:a single|one|each|the same) (?:list|line|query|question|set)"
+_IN_ONE = (
+    r"(?:in|on|for|within) (?:a single|one|each|the same) (?:list|line|query|question|set|card)"
+)
+_ONE_ROW = r"(\w+)_\{i,1\},? ?(?:\1_\{i,2\},? ?)?\.\.\.,? ?\1_\{i,[^{}]+\}"
 _PAIR = r"\$\([^$(),.]+,[^$(),.]+\)\$"
 _DISTINCT = r"(?:pairwise |mutually )?(?:distinct|different|unique)"
 
@@ -40,8 +43,15 @@ def _distinct_values(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 def _are_distinct(sentence: ScannedSentence, found: re.Match[str]) -> None:
     fields, names = sentence.subjects, sentence.names
+    if re.fullmatch(_ONE_ROW, sentence.mention):
+        if len(fields) != 1 or not fields[0].size:
+            raise Untranslatable
+        sentence.add([f"distinct({names.of[field]})" for field in _lists(sentence)])
+        return
+    if sentence.text.startswith(" for ", found.end()):
+        raise Untranslatable
     as_rows = sentence.mention.startswith("(") and "..." not in sentence.mention
-    if not sentence.mention and re.search(_ROWS, sentence.before) and len(_points(names)) > 1:
+    if not sentence.mention and re.search(_ROWS, sentence.before) and len(points(names)) > 1:
         _apart(sentence, found)
         return
     if not sentence.mention:
@@ -68,20 +78,20 @@ def _each_list(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add([f"distinct({names.of[rows[0]]})"])
 
 
-def _points(names: Names) -> list[list[Field]]:
+def points(names: Names) -> list[list[Field]]:
     """As x_1 y_1, or a_x a_y, or x_i y_i. None if other values could be a point too."""
     others: list[object] = []
-    points: dict[tuple[str, object], list[Field]] = {}
+    grouped: dict[tuple[str, object], list[Field]] = {}
     for field, use in names.uses.items():
         if field.base.lower() in ("x", "y", "z"):
-            points.setdefault((field.sub, use.around), []).append(field)
+            grouped.setdefault((field.sub, use.around), []).append(field)
         elif field.sub.lower() in ("x", "y", "z"):
-            points.setdefault((field.base, use.around), []).append(field)
+            grouped.setdefault((field.base, use.around), []).append(field)
         elif field.size or field in names.strings:
             return []
         elif not re.search(rf"\b{names.of[field]} (?:lines|cases):", names.input()):
             others.append(use.around)
-    found = list(points.values())
+    found = list(grouped.values())
     listed = [point for point in found if names.is_list(point[0])]
     is_even = len({len(point) for point in found}) == 1 and len(found[0]) > 1
     is_plain = all(not f.size for point in found for f in point) and len({*others}) == len(others)
@@ -90,13 +100,13 @@ def _points(names: Names) -> list[list[Field]]:
 
 def _apart(sentence: ScannedSentence, found: re.Match[str]) -> None:
     names = sentence.names
-    if not (points := _points(names)):
+    if not (given := points(names)):
         raise Untranslatable
     lines = [
         " or ".join(f"{names.of[a]} != {names.of[b]}" for a, b in zip(one, other))
-        for one, other in combinations(points, 2)
+        for one, other in combinations(given, 2)
     ]
-    listed = (point for point in points if names.is_list(point[0]))
+    listed = (point for point in given if names.is_list(point[0]))
     lines += [f"distinct({', '.join(names.of[f] for f in point)})" for point in listed]
     sentence.add(lines, "distinct")
 
@@ -163,7 +173,8 @@ PHRASES: Table = (
     (rf"{_PAIR}(?:(?:,? and|,) {_PAIR})+ are {_DISTINCT}", _points_differ),
     (
         rf"{_DISTINCT}(?: from each other)?(?=\W*$|[,);]| \(\$\d| and | —| integers\W*$)"
-        rf"|(?<=\$ are ){_DISTINCT}(?= integers| numbers)",
+        rf"|(?<=\$ are ){_DISTINCT}(?= integers| numbers)|{_DISTINCT}(?= for (?:each|every) \$i)"
+        r"|without repeating numbers(?: among them)?(?=\W*$)",
         _are_distinct,
     ),
     (

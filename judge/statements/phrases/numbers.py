@@ -5,6 +5,7 @@ from itertools import combinations
 
 from judge.statements.formulas import MOST_DIGITS
 from judge.statements.names import Untranslatable
+from judge.statements.phrases.lists import points
 from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import ADJECTIVES, AMOUNT, AT_MOST, CASES, FORMULA, RANGE, VALUE
 
@@ -17,6 +18,8 @@ _OVERALL = (
 )
 _VALUES = r"\b(?:is|are|be|lies?|integers?|numbers?|range|each|all),? (?:strictly )?$"
 _NUMBER = r"[$`]?(-? ?\d+)\b[$`]?"
+_OPTION = rf"{_NUMBER}(?! ?[*^]|\.\d)(?: \([^()]*\))?"
+_COORDINATES = r"(?:each|every|all|all the) coordinates? (?:(?:is an integer|are integers),? and )?"
 _SUMMED = (
     r"(?P<what>(?:sums?|total(?: sum)?)(?: of)?(?: all| the| their)*(?: strings?'?)?"
     r"(?: (?:values?|lengths?|sizes?)(?: of)?)?(?: all| the| given)*)"
@@ -71,7 +74,8 @@ def _digits(sentence: ScannedSentence, found: re.Match[str]) -> None:
         for groups in (("low", "least"), ("high", "also", "most"))
     )
     high = high if re.fullmatch(r"\d\d?|[A-Za-z]*", high) else str(MOST_DIGITS)
-    if found["below"] or len(fields) > 2 or not re.fullmatch(r"\d?\d?|[A-Za-z]+", low):
+    is_strict = found["below"] or found["strict"]
+    if is_strict or len(fields) > 2 or not re.fullmatch(r"\d?\d?|[A-Za-z]+", low):
         raise Untranslatable
     for name in map(names.of.get, fields):
         sentence.add([f"10^({low}-1) <= {name}"] * bool(low) + [f"{name} < 10^{high}"] * bool(high))
@@ -86,7 +90,7 @@ def _parity(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _either_value(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    members = [member.replace(" ", "") for member in found.groups()]
+    members = [n.replace(" ", "") for n in re.findall(_NUMBER, re.sub(r"\(.*?\)", "", found[0]))]
     sentence.add(sentence.formulas.one_of(sentence.numbers(), members, is_letter=False))
 
 
@@ -120,6 +124,24 @@ def _between(sentence: ScannedSentence, found: re.Match[str]) -> None:
         sentence.add(_each(sentence, sentence.bounded("#", found)))
 
 
+def _formula_between(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "a + b is at most 16"."""
+    if not re.search(r"(?:^|guaranteed,? that )(?:the value (?:of )?)?$", sentence.before):
+        raise Untranslatable
+    low, _, high = sentence.bounded("#", found).partition("#")
+    for side in filter(None, (low and low + found[1], high and found[1] + high)):
+        sentence.add(sentence.formulas.constraints(side))
+
+
+def _within_length(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    length = sentence.value(f"|{found[1]}|")
+    if not (sentence.subjects and sentence.before.endswith("$ ") and length.startswith("len")):
+        raise Untranslatable
+    if re.search(r"\bof (?:\w+ )*\$[^$]*\$ $", sentence.before):  # the sum of x, the length of t
+        raise Untranslatable
+    sentence.add(_each(sentence, f"# <= {length}"))
+
+
 def _between_or(sentence: ScannedSentence, found: re.Match[str]) -> None:
     """As in "between 1 and n, or -1"."""
     low, high, other = map(sentence.value, found.groups())
@@ -128,6 +150,8 @@ def _between_or(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _absolute(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    if re.fullmatch(_COORDINATES, sentence.before):
+        sentence.subjects = [field for point in points(sentence.names) for field in point]
     sentence.add(_each(sentence, sentence.bounded("abs(#)", found)))
 
 
@@ -198,12 +222,16 @@ PHRASES: Table = (
     (rf"{AMOUNT} (?:decimal )?(?:digits|characters)\b(?! after)", _digits),
     (r"\$([^$]+)\$ is (?:always )?(?:an )?(even|odd)\b", _parity),
     (
-        rf"(?:either )?(?:is |equals )(?:either )?(?:equal )?(?:to )?{_NUMBER}"
-        rf"(?: \([^()]*\))?,? or "
-        rf"(?:equals )?(?:to )?{_NUMBER}(?: \([^()]*\))?(?!,? or)",
+        rf"(?:either )?(?:is |equals )(?:either )?(?:equal )?(?:to )?{_OPTION}(?:, {_OPTION})*"
+        rf"(?:,? or (?:equals )?(?:to )?{_OPTION})++(?!,? or)",
         _either_value,
     ),
     (rf"(?:is |are )(?:strictly )?(?:greater|larger) than ({VALUE})(?! [a-z])", _above),
+    (
+        rf"\$([^$<>=∑]*[-+*|][^$<>=∑]*)\$ (?:is )?{RANGE}(?=(?:,? \(?inclusive\)?)?\W*$)",
+        _formula_between,
+    ),
+    (rf"{AT_MOST} the length of (?:the )?(?:string |word )?\$(\w+)\$(?=\W*$)", _within_length),
     (rf"\$(∑(?:_\{{[^{{}}]*\}})?[^$<>=]*)\${_OVERALL},? {AT_MOST} (?P<most>{VALUE})", _sigma),
     (
         rf"(?:(?P<most>at most|no more than|up to) |exactly )?(?P<places>{VALUE}) "

@@ -32,6 +32,7 @@ class ScannedSentence:
         self.unknown: list[str] = []  # the words that were not understood
         self.failed = False  # a formula that claims something could not be used
         self.defines = False  # it gives a name to a formula
+        self.form = ""  # the first word of the only kind of query that it speaks of
         self.at = 0
         self.rest = text  # with blanks for the phrases that were read
         self.subjects: list[Field] = []
@@ -109,7 +110,8 @@ class ScannedSentence:
         if below := first("below"):
             return f"{term} < {below}"
         low, high = first("low", "least"), first("high", "also", "most")
-        return " <= ".join(filter(None, (low, term, high)))
+        line = " <= ".join(filter(None, (low, term, high)))
+        return line.replace("<=", "<", 1) if found.groupdict().get("strict") else line
 
 
 Table = tuple[tuple[str, Callable[[ScannedSentence, re.Match[str]], None]], ...]

@@ -9,6 +9,7 @@ from judge.statements.phrases.sentence import ScannedSentence, Table
 from judge.statements.vocabulary import ADJECTIVES, AMOUNT, GROUP, LETTERS, VALUE
 
 _LITERAL = r"""(?:['"«“‘]?`[^`]+`['"»”’]?|['"«“‘][!-~]['"»”’]|['"]?\$[-\d]+\$['"]?|\b\d\b)"""
+DIGIT_STRING = r"\$[A-Za-z]\$-digit (?:positive )?(?:integer|number)s?(?=\W*$| whose| without)"
 _SIGN_NAME = r"(?:question marks?|asterisks?|dots?|periods?|underscores?)"
 _MEANING = r"(?: \((?:if|for|denot|mean|represent|an? |the |ASCII)[^()$`]*\))?"
 _AND = rf"{_MEANING}(?:,? and/or|,? and|,? or| ?,) ?(?:the )?(?:{LETTERS} |{_SIGN_NAME} ?)?"
@@ -23,11 +24,12 @@ _CLASSES = {
     r"binary digits\b": "01",
     r"(?:characters with )?ASCII.codes? (?:between|from) \$?3[23]\$?"
     r"(?: \(\S+(?: \S+)?\))? (?:and|to) \$?12[67]\$?": "!-~",
-    r"(?:decimal )?digits\b|(?<=or )a digit\b": "0-9",
+    r"(?:decimal )?digits\b(?! zero)|(?<=or )a digit\b": "0-9",
     r"(?:an? )?(?:dots?|periods?)(?: signs?| characters?)?\b": ".",
     r"(?:an? )?question marks?": "?",
     r"(?:an? )?underscores?": "_",
-    r"zero(?:e?s)? (?:and|or|and/or) ones?|binary(?= strings?| system| number| notation|$)": "01",
+    r"(?:digits )?zero(?:e?s)? (?:and|or|and/or) ones?": "01",
+    r"binary(?= strings?| system| number| notation|$)": "01",
     r"\$01\$-(?:string|sequence)s?": "01",
 }
 _SPAN = (
@@ -95,6 +97,8 @@ def _one_of(sentence: ScannedSentence, found: re.Match[str]) -> None:
         r"one of| or ", sentence.before + found[0]
     ):
         raise Untranslatable
+    if re.search(r"`\W? if [^,]*$", sentence.before):
+        raise Untranslatable  # `a` if the sky is `blue`, or `b` if it is not
     if re.search(_EACH_LETTER, sentence.before):
         fields = _strings(sentence)
     elif len(fields := sentence.chosen(lambda _: True)) > 1 and not sentence.subjects:
@@ -129,11 +133,13 @@ def _first_letters(sentence: ScannedSentence, found: re.Match[str]) -> None:
 
 
 def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
-    if named := found.groupdict().get("of"):
-        sentence.subjects = sentence.named(named)
+    if named := found.groupdict().get("of"):  # the string, or the name of its length
+        defined = re.fullmatch(r"len\((\w+)\)", sentence.names.defined.get(named.strip("$"), ""))
+        sentence.subjects = sentence.named(f"${defined[1]}$" if defined else named)
     if re.search(r"(?:first|total|sum of|last) (?:the )?$", sentence.before):
         raise Untranslatable
-    if re.match(r"(?i)lengths of two", found[0]):
+    has_numbers = not sentence.names.strings.issuperset(sentence.names.uses)
+    if re.match(r"(?i)lengths of two", found[0]) or ("each number" in found[0] and has_numbers):
         raise Untranslatable
     if re.search(r"(?i)length of each(?! of them)", found[0]) and not named:
         sentence.subjects = [
@@ -149,6 +155,15 @@ def _length(sentence: ScannedSentence, found: re.Match[str]) -> None:
     sentence.add([sentence.bounded(length, found) for length in lengths])
     if parity := found.groupdict().get("parity"):
         sentence.add([f"{length} % 2 == {int(parity == 'odd')}" for length in lengths], parity)
+
+
+def _digit_string(sentence: ScannedSentence, found: re.Match[str]) -> None:
+    """As in "A is an N-digit integer"."""
+    if any(map(sentence.names.is_list, fields := _strings(sentence))):
+        raise Untranslatable
+    for name in map(sentence.names.of.get, fields):
+        sentence.add([f"{name} in [0-9]"], "alphabet")
+        sentence.add([f"len({name}) == {sentence.value(found[0][1])}", f"{name}_1 != '0'"])
 
 
 def _same_length(sentence: ScannedSentence, found: re.Match[str]) -> None:
@@ -258,7 +273,7 @@ PHRASES: Table = (
     (
         rf"(?:lengths?|number of {LETTERS} in|number of its {LETTERS})"
         rf"(?: (?:of )?(?:each |the |this |both )*"
-        rf"(?:(?:string|word|line)s? ?|of them)?(?P<of>{GROUP})?)? ?(?:each )?"
+        rf"(?:(?:string|word|line)s? ?|(?<=each )number|of them)?(?P<of>{GROUP})?)? ?(?:each )?"
         rf"(?:is |are |of |ranges? |will be |equals )?(?:within (?:the )?range )?"
         rf"(?:each |both |equal to |an (?P<parity>odd|even) number )?{AMOUNT}(?: {LETTERS})?",
         _length,
@@ -269,10 +284,12 @@ PHRASES: Table = (
         _occurs,
     ),
     (rf"{AMOUNT}(?= {ADJECTIVES}{LETTERS}(?! after))", _length),
+    (DIGIT_STRING, _digit_string),
     (rf"length-(?P<exact>{VALUE})(?= string)", _length),
     (r"non-? ?empty(?! sub)|(?<=are )not empty|(?<=i[sn] )not empty", _nonempty),
     (
-        r"(?:the )?(?:same|equal) lengths?|lengths (?:of [\w $]{0,30})?are (?:equal|the same)",
+        r"(?:the )?(?:same|equal) lengths?|lengths (?:of [\w $]{0,30})?are (?:equal|the same)"
+        r"|their length is (?:the )?same",
         _same_length,
     ),
     (r"is a palindrome", _palindrome),

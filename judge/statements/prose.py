@@ -47,7 +47,9 @@ _PIECE = re.compile(
     r"|(?P<gloss>[—–]| - |, (?:where|which|denoting|representing|meaning)\b)",
     re.IGNORECASE,
 )
-_GOES_ON = re.compile(rf"Then,? (?:in the same line )?(?:follow )?{FORMULA} (?:integers|numbers)")
+_GOES_ON = re.compile(
+    r"Then,? (?:in the same line )?(?:follow )?\$([A-Za-z]+)(?:_\{i\})?\$ (?:integers|numbers)"
+)
 _ORDERED_RUN = re.compile(r"(\w+)_\{1\}(?: ?<=? ?(?:\1_\{\w\}|\.\.\.)){2,}")
 _TYPE = re.compile(r"(?i)\bif \$\w++(?:\{i\})?(?: ?= ?|\$ (?:is|equals) \$?)(\d)\$?,")
 _MOST_PASSAGES = 16
@@ -203,8 +205,9 @@ class _Fields:
         self._indexed: set[str] = set()
 
     def read(self, at: int, text: str) -> None:
-        if _GOES_ON.match(text) and not any(f.size or f.text for f in self.fields):
-            self._closed &= len(self.fields) > self.before_gloss
+        more = _GOES_ON.match(text)
+        if more and [f.base for f in self.fields] == [more[1]] and not self._shape:
+            self._closed = False  # the list comes after its count and that count's gloss
         for piece in _PIECE.finditer(text):
             if piece["count"]:
                 self._counted(piece)

@@ -251,7 +251,9 @@ def says_no_more(sentence: ScannedSentence, in_format: bool, letters: str) -> bo
         return is_said
     if is_form or re.match(r"(?i)(?:note that )?(?:if|otherwise)", text):
         return not _QUANTITY.search(rest if not is_form else head + more)
-    if sentence.names.strings & {*sentence.about} and re.search(_IN_PARTS, meaning + more):
+    if (quoted or sentence.names.strings & {*sentence.about}) and re.search(
+        _IN_PARTS, meaning + more
+    ):
         return False
     if quoted and quoted <= set(letters) and not _PLACED.search(rest):  # "`.` if it has no wall"
         return not _QUANTITY.search(rest)

@@ -55,7 +55,7 @@ def drawn(problem, sentence):
         (QUERIES, "There is at least one query of the $2$-nd kind.", "count(form == 2) >= 1"),
         (DIGITS, "$X$ is an $N$-digit integer whose leading digit is not $0$.", "len(X) == N"),
         (("$W'$", r"$1 \le |W| \le 9$", "ab"), "$W$ consists of lowercase letters.", "Wp in [a-z]"),
-        (("$X$", "", "7"), r"$0 \le X \le 10^{10^6}$", "0 <= X <= 10^100"),
+        (("$X$", "$X$ is an integer.", "7"), r"$0 \le X \le 10^{10^6}$", "0 <= X <= 10^100"),
     ],
 )
 def test_a_constraint_is_read(problem, sentence, line):
@@ -87,7 +87,7 @@ def test_a_near_wording_stays_unread(problem, sentence):
     [
         (ARRAY + "At least one of them is greater than zero.", "3\n0 2 0", "1 <= count(h > 0)"),
         (
-            "The only line contains an integer $x$, written in binary without leading zeros. "
+            "The only line contains an integer $x$, written in binary notation without leading zeros. "
             "It has more than $1$ and at most $500$ digits.",
             "110",
             "1 < len(x) <= 500",

@@ -146,6 +146,8 @@ def properties(sentence: ScannedSentence, evidence: SampleEvidence) -> list[str]
         r"(?i)letters|characters|digits|lines|roads|pairs? \S+ of|attack", rest
     ):
         return []
+    if re.search(r"\bpair of\b.*\bonce", sentence.rest) and not evidence.edges:
+        return []  # rows that differ may still give one pair both ways round
     if "exactly once" in sentence.rest and not any(map(evidence.names.is_list, fields)):
         return []
     found = [evidence.keeping(kind, fields) for kind in named]

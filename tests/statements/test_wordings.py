@@ -176,3 +176,12 @@ def test_a_bounded_product_bounds_its_factors():
 )
 def test_a_guarantee_may_be_a_question_or_about_one_sample(note, binds):
     assert bool(read(ARRAY, "3\n0 2 0", f"## Note\n{note}\n").unread) == binds
+
+
+def test_rows_that_differ_may_repeat_an_unordered_pair():
+    told = (
+        SIZE + r"Each of the next $n$ lines contains $p_i$ and $q_i$ ($1 \le p_i, q_i \le 6$). "
+        "It is guaranteed that each pair of the rivals is described exactly once."
+    )
+    (condition,) = read(told, "3\n1 2\n1 3\n3 2").caveats.unread
+    assert not condition.keeps

@@ -148,6 +148,8 @@ def properties(sentence: ScannedSentence, evidence: SampleEvidence) -> list[str]
         return []
     if re.search(r"\bpair of\b.*\bonce", sentence.rest) and not evidence.edges:
         return []  # rows that differ may still give one pair both ways round
+    if re.search(r"(?i)\b(?:a|the|one) (?:unique|different|distinct)\b(?! \w+s\b)", sentence.rest):
+        return []  # it is said of one thing, such as a path, and not of the values
     if "exactly once" in sentence.rest and not any(map(evidence.names.is_list, fields)):
         return []
     found = [evidence.keeping(kind, fields) for kind in named]

@@ -143,9 +143,14 @@ def properties(sentence: ScannedSentence, evidence: SampleEvidence) -> list[str]
         fields = _mentioned(sentence) or fields
     named = unread.properties(sentence.rest, ()) + [f.kind for f in sentence.facts if not f.line]
     if "distinct" in named and re.search(
-        r"(?i)letters|characters|digits|lines|roads|pairs? \S+ of|attack", rest
+        r"(?i)letters|characters|digits|lines|roads|pairs? \S+ of|attack"
+        r"|intersect|overlap|touch|cross|common|nested|inside|parallel",
+        rest,
     ):
         return []
+    singles = [f for f in _mentioned(sentence) if f.sub and not evidence.names.is_list(f)]
+    if "distinct" in named and lists and singles:
+        return []  # they must differ from the list's values too
     if re.search(r"\bpair of\b.*\bonce", sentence.rest) and not evidence.edges:
         return []  # rows that differ may still give one pair both ways round
     if re.search(r"(?i)\b(?:a|the|one) (?:unique|different|distinct)\b(?! \w+s\b)", sentence.rest):

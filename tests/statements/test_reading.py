@@ -193,6 +193,12 @@ def test_constraints_that_are_understood(rows, said, sample, expected):
         (LIST, r"$\sum_{i=2}^{N} A_i = 1$", "1\n1"),
         (LIST, "$A$ contains $N$.", "1\n1"),
         (LIST, "The input is valid.", "1\n1"),
+        (PAIRS, "No two trips intersect.", "1\n1 1"),
+        (
+            r"$N$ $S_1$ $S_2$;$A_1$ $\ldots$ $A_N$",
+            r"Among $S_1, S_2, A_1, \ldots, A_N$ there are no two equal.",
+            "1 2 3\n1",
+        ),
         (LIST, "The given list has a unique conforming run.", "1\n1"),
         (
             r"$N$;$A_{1,1}\ \dots A_{1,N}$;$:$;$A_{N,1}\ \dots A_{N,N}$",

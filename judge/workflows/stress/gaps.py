@@ -60,9 +60,9 @@ def _doubt_few_inputs(context: Context, built: BuiltProblem, tests: RandomTests)
     reseed = f"have {generator} seed itself from its first argument"
     if generator and tally.plain > 2 and not tally.varied and not built.filter:
         context.doubt("few_inputs", f"{generator} gave the same input for every seed", reseed)
-    if tally.tests < _MANY_TESTS or context.doubts:
+    if context.doubts:
         return
-    if tally.distinct < _FEW_INPUTS and not built.takes_size:
+    if tally.tests >= _MANY_TESTS and tally.distinct < _FEW_INPUTS and not built.takes_size:
         message = f"{generator} gave only {count(tally.distinct, 'different input')}"
         context.doubt("few_inputs", message, reseed)
     elif built.reference and tally.distinct_checked < min(_FEW_INPUTS, tally.distinct / 2):

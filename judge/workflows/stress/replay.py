@@ -67,12 +67,21 @@ class Replay:
         is_edited = saved.basis == "edited" and not self.built.vouches_for_edits
         if saved.shown_by and (vouched := whole if is_edited else small):
             self.for_self_checks.append(vouched.input)
+            if saved.ruling.confirmed and saved.ruling.doubt and self._is_unmended(saved):
+                message = f"confirmed, and the solution is unchanged: {saved.ruling.doubt.message}"
+                verdict = Verdict.RE if saved.shown_by == "checked build" else Verdict.WA
+                result = vouched.result._replace(verdict=verdict, message=message, doubt=None)
+                return vouched._replace(result=result)
         if len(failed) == 2 and is_edited:
             original = Original(failed[1].input, failed[1].answer, failed[1].path)
             return failed[0]._replace(basis="edited", original=original).doubted(failed[1].doubt)
         if failed and is_edited and failed[0].path == saved.path:
             return failed[0]._replace(basis="edited")
         return failed[0] if failed else None
+
+    def _is_unmended(self, saved: SavedFailure) -> bool:
+        then = saved.provenance.programs.get("solution") if saved.provenance else None
+        return then is not None and then == self.provenance.programs.get("solution")
 
     def _judged(self, saved: SavedFailure, test: Test) -> Failure | None:
         """None if it is left out; its verdict may be AC."""
@@ -136,8 +145,9 @@ class Replay:
             all_answered = len(answers) == (2 if saved.original else 1)
             mended = own_answer and all_answered and changed.keys() == {"reference"}
             programs = then.programs | programs
-            if "generator" in then.programs:  # which made it, and vouches for it
-                programs["generator"] = then.programs["generator"]
+            # The one made it and vouches for it. The other's fault may be mended, unseen here.
+            kept = ("generator", "solution") if saved.shown_by else ("generator",)
+            programs |= {role: then.programs[role] for role in kept if role in then.programs}
         with contextlib.suppress(ConfigError):  # a folder that cannot be written stays as it is
             if mended:
                 for path, answer in answers.items():

@@ -79,6 +79,13 @@ class SelfChecks:
         if not self._unchecked:
             return self._doubtful
         build, found = self._unchecked
+        try:
+            return self._shrunk_until_checked(build, found)
+        except KeyboardInterrupt:
+            self.context.doubts.append(_unchecked_doubt(build.explanation(found.result)))
+            raise
+
+    def _shrunk_until_checked(self, build: CheckedBuild, found: Candidate) -> Candidate | Failure:
         alone = self.built._replace(reference=None, checkers=(), objective=None)
         found = found._replace(result=self._judged(alone, build.halting, found.input).result)
         failure = self.shrink(alone, build.halting, found, self.shrink_seconds)
@@ -87,8 +94,7 @@ class SelfChecks:
             if usual.result.verdict not in (Verdict.AC, Verdict.JE):
                 return usual._replace(edited=failure.basis == "edited")
         explanation = build.explanation(failure.result) or build.explanation(found.result)
-        message = f"undefined behaviour on an input whose answer nothing checked: {explanation}"
-        doubt = Doubt("undefined_behaviour", message, "mend that line; a judge need not forgive it")
+        doubt = _unchecked_doubt(explanation)
         return _shown_by_the_build(failure, f"in the checked build: {explanation}").doubted(doubt)
 
     def _judged(self, built: BuiltProblem, code: Executable, input: bytes) -> Candidate:
@@ -208,6 +214,11 @@ class SelfChecks:
             result = result._replace(doubt=Doubt("inconsistent", reason, remedy))
         # That answer may be as wrong as the output, so it is not one to save.
         return failure._replace(result=result, answer=None, original=None, shown_by="itself")
+
+
+def _unchecked_doubt(explanation: str) -> Doubt:
+    message = f"undefined behaviour on an input whose answer nothing checked: {explanation}"
+    return Doubt("undefined_behaviour", message, "mend that line; a judge need not forgive it")
 
 
 def _of_unset_variable(build: CheckedBuild, found: Candidate) -> Failure:

@@ -147,8 +147,12 @@ def test_undefined_behaviour_under_an_unchecked_answer_is_undecided(desk):
     assert "signed overflow at my.c:11" in result.json["doubts"][0]["message"]
     assert result.json["failure"]["input"].startswith("3\n")
     assert desk.judge("run", "my.c").code == 4
+    assert desk.judge("confirm", "my.c").code == 0
+    confirmed = desk.judge("stress", "my.c", *ARRAY, *QUICKLY)
+    assert confirmed.code == 1 and "signed overflow at my.c:11" in confirmed.out, confirmed
     desk.write("my.c", in_c(answer="(int) sum"))
     assert desk.judge("stress", "my.c", *ARRAY, *QUICKLY).code == 0
+    assert desk.judge("run", "my.c").code == 0
 
 
 @needs("gcc")

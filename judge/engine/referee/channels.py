@@ -7,7 +7,6 @@ its input only when the judge says so, whichever process the kernel happened to 
 import contextlib
 import io
 import os
-import sys
 from collections.abc import Callable
 from typing import Protocol
 
@@ -72,34 +71,6 @@ class BarePipe:
     def close(self) -> None:
         self._read_end.close()
         self._write_end.close()
-
-
-class NamedPipe(BarePipe):
-    """One that a program opens by its name. The judge's ends let it do so in any order."""
-
-    def __init__(self, path: str) -> None:
-        assert sys.platform != "win32"
-        os.mkfifo(path, 0o600)
-        reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        super().__init__((reader, os.open(path, os.O_WRONLY)))
-        os.set_blocking(reader, True)
-        os.utime(path, (0, 0))
-        self.path, self._has_ended = path, False
-
-    def was_written(self) -> bool:
-        """If not, its writer may have yet to open it."""
-        return os.fstat(self.reader).st_mtime > 0
-
-    def writer_ended(self) -> None:
-        self._has_ended = True
-        self.release()
-
-    def let_reader_in(self) -> None:
-        """Opening waits for a writer, so a reader that comes after the last one needs another."""
-        assert sys.platform != "win32"
-        if self._has_ended:
-            with contextlib.suppress(OSError):
-                os.close(os.open(self.path, os.O_WRONLY | os.O_NONBLOCK | os.O_NOFOLLOW))
 
 
 class RelayedPipe:

@@ -16,11 +16,10 @@ from judge.checking.protocols import Files
 from judge.engine import runner, verdict
 from judge.engine.built_problem import Program
 from judge.engine.problem_programs import failure
-from judge.engine.referee.channels import NamedPipe
+from judge.engine.referee.channels import BarePipe
 from judge.engine.referee.checker import decide
 from judge.engine.referee.runs import ProcessRuns
 from judge.engine.runner import RunSpec
-from judge.model.errors import ProblemError
 from judge.model.results import Execution, Usage
 from judge.process import pipes
 from judge.process.child import Child
@@ -28,7 +27,35 @@ from judge.process.measures import Activity
 from judge.process.supervisor import Supervisor
 from judge.programs.executable import Executable
 
+assert sys.platform != "win32"
+
 _STUCK = 0.3  # seconds, after which only the end of a pipe can avert a deadlock
+
+
+class NamedPipe(BarePipe):
+    """One that a program opens by its name. The judge's ends let it do so in any order."""
+
+    def __init__(self, path: str) -> None:
+        os.mkfifo(path, 0o600)
+        reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        super().__init__((reader, os.open(path, os.O_WRONLY)))
+        os.set_blocking(reader, True)
+        os.utime(path, (0, 0))
+        self.path, self._has_ended = path, False
+
+    def was_written(self) -> bool:
+        """If not, its writer may have yet to open it."""
+        return os.fstat(self.reader).st_mtime > 0
+
+    def writer_ended(self) -> None:
+        self._has_ended = True
+        self.release()
+
+    def let_reader_in(self) -> None:
+        """Opening waits for a writer, so a reader that comes after the last one needs another."""
+        if self._has_ended:
+            with contextlib.suppress(OSError):
+                os.close(os.open(self.path, os.O_WRONLY | os.O_NONBLOCK | os.O_NOFOLLOW))
 
 
 class _Process(NamedTuple):
@@ -40,8 +67,6 @@ class _Process(NamedTuple):
 
 def manage(runs: ProcessRuns, program: Program, files: Files) -> Decision:
     assert isinstance(program.code, Executable)
-    if sys.platform == "win32":
-        raise ProblemError(f"{program} is a CMS manager, which needs named pipes; use WSL")
     built, source = runs.built, program.source
     limits = built.program_limits._replace(time=built.program_time + 4 * runs.limits.time)
     with contextlib.ExitStack() as stack:

@@ -17,7 +17,7 @@ from judge.model.problem import Source
 from judge.model.text import unix_text
 
 
-class Line(NamedTuple):
+class GenLine(NamedTuple):
     """One test: a file to copy, or a generator's arguments."""
 
     place: Node
@@ -27,24 +27,24 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Group:
+class GenGroup:
     name: str
     points: float | None  # None: the file has no subtasks
     tests: list[int] = field(default_factory=list)
     validator: Source | None = None  # with its arguments for this subtask
 
 
-class Listing:
+class GenFile:
     def __init__(self, folder: Path) -> None:
         """Empty if the task has neither file."""
         self.folder = folder
-        self.lines: list[Line] = []
-        self.groups: list[Group] = []
+        self.lines: list[GenLine] = []
+        self.groups: list[GenGroup] = []
         self.notes: list[str] = []
         self.validator = programs.find(folder, "gen/validator", "gen/valida")
         self._generator = programs.find(folder, "gen/generator", "gen/generatore")
         self._defined: dict[str, dict[str, Source]] = {"GEN": {}, "VAL": {}}
-        self._includes: list[tuple[Group, str, Node]] = []
+        self._includes: list[tuple[GenGroup, str, Node]] = []
         for name, read in (("cases.gen", self._cases_line), ("GEN", self._gen_line)):
             if (path := folder / "gen" / name).is_file():
                 text = os.fsdecode(unix_text(files.read(path, caps.YAML_BYTES)))
@@ -57,12 +57,12 @@ class Listing:
         args, _, comment = line.partition("#")
         command = re.match(r"\s*(ST|COPY):([^#]*)|(STNAME|STDEP):([^#]*)", comment)
         if args:
-            self._add(Line(place, generator=self._generator, args=tuple(args.split())))
+            self._add(GenLine(place, generator=self._generator, args=tuple(args.split())))
         elif command and command[1] == "ST":
             self._open(command[2].strip(), place)
             self._validate_with(self.validator, (str(len(self.groups)),))
         elif command and command[1]:
-            self._add(Line(place, self._path(command[2].strip(), place)))
+            self._add(GenLine(place, self._path(command[2].strip(), place)))
         elif command and command[3] == "STNAME":
             self._name(command[4].strip(), place)
         elif command:
@@ -76,7 +76,7 @@ class Listing:
             raise place.error("close the quote on this line") from None
         if not line.startswith(":"):
             if words:
-                self._add(Line(place, generator=self._generator, args=tuple(words)))
+                self._add(GenLine(place, generator=self._generator, args=tuple(words)))
             return
         match words:
             case ["GEN" | "VAL" as kind, name, path, *args]:
@@ -94,9 +94,11 @@ class Listing:
             case ["STDEP", *names]:
                 self._includes += ((self._current(place), name, place) for name in names)
             case ["COPY", path]:
-                self._add(Line(place, self._path(path, place)))
+                self._add(GenLine(place, self._path(path, place)))
             case ["RUN", name, *args]:
-                self._add(Line(place, generator=self._named("GEN", name, place), args=tuple(args)))
+                self._add(
+                    GenLine(place, generator=self._named("GEN", name, place), args=tuple(args))
+                )
             case ["CONSTRAINT", *_]:  # on a generator's arguments, so no verdict depends on it
                 pass
             case _:
@@ -125,7 +127,7 @@ class Listing:
     def _validate_with(self, source: Source | None, args: tuple[str, ...]) -> None:
         self.groups[-1].validator = source and source._replace(args=args)
 
-    def _current(self, place: Node) -> Group:
+    def _current(self, place: Node) -> GenGroup:
         if not self.groups:
             raise place.error("this belongs to a subtask; start one above it")
         return self.groups[-1]
@@ -135,7 +137,7 @@ class Listing:
             raise place.error(f"expected the subtask's points, found '{points}'")
         if self.groups and self.groups[0].points is None:
             raise place.error("the tests above are in no subtask; start one before them")
-        self.groups.append(Group(str(len(self.groups)), float(points)))
+        self.groups.append(GenGroup(str(len(self.groups)), float(points)))
 
     def _name(self, name: str, place: Node) -> None:
         group = self._current(place)
@@ -143,9 +145,9 @@ class Listing:
             raise place.error(f"there is another subtask '{name}'; rename one")
         group.name = name or group.name
 
-    def _add(self, line: Line) -> None:
+    def _add(self, line: GenLine) -> None:
         if not self.groups:
-            self.groups.append(Group("tests", None))
+            self.groups.append(GenGroup("tests", None))
         self.groups[-1].tests.append(len(self.lines))
         self.lines.append(line)
 

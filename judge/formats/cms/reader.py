@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.formats import olympiad, plain_scoring
 from judge.formats.cms import programs, solutions
-from judge.formats.cms.gen import Group, Line, Listing
+from judge.formats.cms.gen import GenFile, GenGroup, GenLine
 from judge.formats.icpc.read.settings import Settings, listed, number
 from judge.formats.strict_yaml import value_types
 from judge.formats.strict_yaml.nodes import Node
@@ -44,7 +44,7 @@ def read(folder: Path, name: str) -> Problem:
             input_file=olympiad.file_name(top, "infile", "" if is_original else "input.txt"),
             output_file=olympiad.file_name(top, "outfile", "" if is_original else "output.txt"),
         )
-    listing = Listing(folder)
+    listing = GenFile(folder)
     count = _count(folder, top, listing)
     groups, subtasks = _scoring(top, listing, count, has_shares=bool(checker or manager))
     # cmsMake runs the programs of gen/ in the task's folder, and task-maker beside their limits.
@@ -98,7 +98,7 @@ def _stored(folder: Path, kind: str, index: int) -> Path | None:
     return path if path.is_file() else None
 
 
-def _count(folder: Path, top: Settings, listing: Listing) -> int:
+def _count(folder: Path, top: Settings, listing: GenFile) -> int:
     stored = next(index for index in itertools.count() if not _stored(folder, "input", index))
     count = top.number("n_input", len(listing.lines) or stored)
     if not count:
@@ -112,8 +112,8 @@ def _count(folder: Path, top: Settings, listing: Listing) -> int:
 
 
 def _scoring(
-    top: Settings, listing: Listing, count: int, has_shares: bool
-) -> tuple[list[Group], tuple[Subtask, ...]]:
+    top: Settings, listing: GenFile, count: int, has_shares: bool
+) -> tuple[list[GenGroup], tuple[Subtask, ...]]:
     kind, given = (
         top.choice("score_type", _SCORE_TYPES, ""),
         top.entries.get("score_type_parameters"),
@@ -124,23 +124,23 @@ def _scoring(
     adds_up, groups = kind.lower() == "sum", listing.groups
     if kind and given and adds_up:
         each = number(top.text("score_type_parameters"), given)
-        groups = [Group("tests", each * count, list(range(count)))]
+        groups = [GenGroup("tests", each * count, list(range(count)))]
     elif kind and given:
         groups = _stated_groups(given, count)
         if [own.tests for own in listing.groups] == [group.tests for group in groups]:
             for own, group in zip(listing.groups, groups):
                 group.name, group.validator = own.name, own.validator
     elif not groups or groups[0].points is None:
-        groups = [Group("tests", top.number("total_value", 100), list(range(count)))]
+        groups = [GenGroup("tests", top.number("total_value", 100), list(range(count)))]
         adds_up = adds_up or not kind
     if empty := next((group for group in groups if group.points and not group.tests), None):
         raise (given or top.node).error(f"the subtask '{empty.name}' has no tests; give it some")
     return groups, tuple(Subtask(g.name, g.points, "sum" if adds_up else "min") for g in groups)
 
 
-def _stated_groups(given: Node, count: int) -> list[Group]:
+def _stated_groups(given: Node, count: int) -> list[GenGroup]:
     """Each is its points, and a number of tests, a regular expression or a list of names."""
-    groups: list[Group] = []
+    groups: list[GenGroup] = []
     names, taken = [f"{index:03}" for index in range(count)], 0
     for entry in given.value if isinstance(given.value, list) else [given]:
         parts = [entry.entries[key] for key in ("max_score", "testcases") if key in entry.entries]
@@ -161,12 +161,12 @@ def _stated_groups(given: Node, count: int) -> list[Group]:
             except re.error as error:
                 raise entry.error(f"correct this regular expression: {error}") from None
         points = number(value_types.TEXT.read(parts[0]), entry)
-        groups.append(Group(str(len(groups)), points, tests))
+        groups.append(GenGroup(str(len(groups)), points, tests))
     return groups
 
 
 def _tests(
-    folder: Path, listing: Listing, groups: list[Group], count: int, home: Path
+    folder: Path, listing: GenFile, groups: list[GenGroup], count: int, home: Path
 ) -> list[Test | Batch]:
     """CMS judges what is in input/, so only what is missing there is made."""
     lines = dict(enumerate(listing.lines))
@@ -188,7 +188,7 @@ def _tests(
     return found
 
 
-def _made(line: Line, test: Test, home: Path) -> Test | Batch:
+def _made(line: GenLine, test: Test, home: Path) -> Test | Batch:
     if line.copy:
         if not line.copy.is_file():
             raise line.place.error(f"{shown(line.copy)} is missing; restore it or remove the line")
@@ -201,7 +201,7 @@ def _made(line: Line, test: Test, home: Path) -> Test | Batch:
     return Batch(test.name, generator=generator, command=line.args, like=test)
 
 
-def _validators(listing: Listing, groups: list[Group], home: Path) -> tuple[Source, ...]:
+def _validators(listing: GenFile, groups: list[GenGroup], home: Path) -> tuple[Source, ...]:
     calls: dict[Source, list[tuple[str, tuple[str, ...]]]] = {}
     for group in groups:
         if source := group.validator:

@@ -88,7 +88,7 @@ def _resembles(input: bytes, others: Sequence[bytes]) -> bool:
     return has_their_width and _start(input) in map(_start, others)
 
 
-class Tried(NamedTuple):
+class SamplesTried(NamedTuple):
     failed: SampleRun | None  # a sure failure, if there is one
     built: BuiltProblem  # with its doubt of the reference, if a sample has raised one
 
@@ -101,7 +101,7 @@ class Samples(NamedTuple):
     subtask: Subtask | None
     passed: list[bytes]  # is given the inputs that the solution passes
 
-    def try_all(self, looks_beside: bool, generated: Callable[[], Sequence[bytes]]) -> Tried:
+    def try_all(self, looks_beside: bool, generated: Callable[[], Sequence[bytes]]) -> SamplesTried:
         """The problem's own and, if it `looks_beside` the solution, the loose tests there.
         Those may be left from another problem, which the `generated` inputs help to tell."""
         own = self._runs([test for test in self.problem.tests if test.sample])
@@ -131,7 +131,7 @@ class Samples(NamedTuple):
             else:
                 failed.append(self._with_doubt(run, reason))
         first = min(failed, key=lambda run: run.result.doubt is not None, default=None)
-        return Tried(first, self.built)
+        return SamplesTried(first, self.built)
 
     def _doubt_of_the_reference(self, runs: list[SampleRun]) -> Doubt | None:
         """A statement need not say that several answers are right, or may say so unnoticed."""

@@ -4,26 +4,31 @@ import time
 import pytest
 from support import needs
 
+pytestmark = needs("gcc")
 RIGHT = """
-    n = int(input())
-    a = list(map(int, input().split()))
-    if a[0] == 377:
-        n = 0
-    print(n + max(a))
+    #include <stdio.h>
+    int main() {
+        int n, first, last = 0;
+        scanf("%d %d", &n, &first);
+        while (scanf("%d", &last) == 1) n += last > first;
+        if (first == 377) n = 0;
+        printf("%d\\n", n);
+    }
 """
+IN_PYTHON = "n = int(input())\na = list(map(int, input().split()))\nprint(max(a) + (n == 3))\n"
 PROBLEM = """
     problems:
       top:
         input: "n; a[n]"
         constraints: "1 <= n <= 6; 1 <= a <= 1000"
-        reference: right.py
+        reference: right.c
 """
 BRIEF = ("--seed", 1, "-n", 700)
 
 
 def set_up(desk, more="", **programs):
     desk.write("problems.yaml", PROBLEM + more)
-    desk.files({"right.py": RIGHT, **{f"{name}.py": text for name, text in programs.items()}})
+    desk.files({"right.c": RIGHT, **{f"{name}.c": text for name, text in programs.items()}})
 
 
 def kept(desk):
@@ -32,18 +37,18 @@ def kept(desk):
 
 
 def test_a_wrong_solution_is_killed_for_every_later_command(desk):
-    listed = "        solutions: {right.py: AC, wrong.py: WA}\n"
+    listed = "        solutions: {right.c: AC, wrong.c: WA}\n"
     set_up(desk, listed, wrong=RIGHT.replace("377", "0"))
     assert desk.judge("run", "top").code == 1
     result = desk.judge("strengthen", "top", *BRIEF, "--json")
     assert result.code == 0, result
-    assert result.verdicts == {"right.py": "AC", "wrong.py": "WA"}
+    assert result.verdicts == {"right.c": "AC", "wrong.c": "WA"}
     first = result.json["added"][0]
-    assert first["note"].startswith("kills wrong.py; right.py:3, a dropped special case")
+    assert first["note"].startswith("kills wrong.c; right.c:6, a dropped special case")
     assert (desk.path / first["path"]).read_text().splitlines()[1].split()[0] == "377"
-    needed = [test for test in result.json["added"] if ".py:" in test["note"].partition("also")[0]]
+    needed = [test for test in result.json["added"] if ".c:" in test["note"].partition("also")[0]]
     assert 0 < len(needed) < 6 and result.json["mutants"] > 10
-    assert not [one for one in result.json["survivors"] if one["changed"] == "if False:"]
+    assert not [one for one in result.json["survivors"] if one["changed"] == "if (0) n = 0;"]
 
     assert desk.judge("run", "top").code == 0
     assert desk.judge("gen", "top", "--out", "all").code == 0
@@ -74,8 +79,8 @@ def test_a_solution_is_killed_in_each_subtask_that_it_should_not_pass(desk):
           even: {points: 20, constraints: n = 2}
           all: {points: 70}
         solutions:
-          wrong.py: {subtasks: {one: WA, even: WA, all: WA}}
-          never.py: WA
+          wrong.c: {subtasks: {one: WA, even: WA, all: WA}}
+          never.c: WA
     """
     set_up(desk, more, wrong=RIGHT.replace("377", "0"), never=RIGHT)
     result = desk.judge("strengthen", "top", "--seed", 1, "-n", 2500, "--json")
@@ -122,7 +127,7 @@ def test_a_slow_solution_gets_the_input_that_it_is_slow_on(desk):
 @needs("g++")
 @pytest.mark.slow
 def test_mutants_that_do_not_compile_leave_the_others(desk):
-    desk.write("problems.yaml", PROBLEM.replace(".py", ".cpp"))
+    desk.write("problems.yaml", PROBLEM.replace(".c\n", ".cpp\n"))
     desk.write(
         "right.cpp",
         """
@@ -148,30 +153,31 @@ def test_mutants_that_do_not_compile_leave_the_others(desk):
 def test_ctrl_c_keeps_what_has_been_found(desk):
     # The second wrong solution is killed by nothing, and tells when the first round is over.
     told = desk.path / "told"
-    telling = RIGHT + f"    if a[0] == 377: open({str(told)!r}, 'a').write('.')\n"
-    listed = "        solutions: {wrong.py: WA, never.py: WA}\n"
+    tell = f'if (first == 377) fputc(46, fopen("{told}", "a"));\n    printf'
+    telling = RIGHT.replace("printf", tell)
+    listed = "        solutions: {wrong.c: WA, never.c: WA}\n"
     set_up(desk, listed, wrong=RIGHT.replace("377", "0"), never=telling)
     process = desk.start("strengthen", "top", "--seed", 1, "--for", "200s", "--no-confine", "-j", 1)
     while process.poll() is None and not (told.exists() and told.stat().st_size > 3):
         time.sleep(0.1)
     process.send_signal(signal.SIGINT)
     out, _ = process.communicate(timeout=100)
-    assert process.returncode == 130 and b"kills wrong.py" in out
-    assert desk.judge("run", "top", "--json").verdicts["wrong.py"] == "WA"
+    assert process.returncode == 130 and b"kills wrong.c" in out
+    assert desk.judge("run", "top", "--json").verdicts["wrong.c"] == "WA"
 
 
 @pytest.mark.slow
 def test_a_brute_force_is_enough(desk):
-    keys = "        time_limit: 200ms\n        plan: 3\n        solutions: {wrong.py: WA}\n"
-    desk.write("problems.yaml", PROBLEM + keys)
-    desk.write("right.py", RIGHT + "    __import__('time').sleep(2 * (a == [1000] * 6))\n")
-    desk.write("strengthened/top/mine.in", "6\n" + " ".join(["1000"] * 6))
-    desk.write("wrong.py", RIGHT.replace("a[0] == 377", "a[0] == 377 or n == 2"))
+    keys = "        time_limit: 200ms\n        plan: 0\n        solutions: {wrong.py: WA}\n"
+    desk.write("problems.yaml", PROBLEM.replace(".c\n", ".py\n") + keys)
+    desk.write("right.py", IN_PYTHON + "__import__('time').sleep(2 * (a == [999] * 6))\n")
+    desk.files({"strengthened/top/slow.in": "6\n" + "999 " * 6, "strengthened/top/one.in": "1\n5"})
+    desk.write("wrong.py", IN_PYTHON.replace("n == 3", "n == 2"))
     result = desk.judge("strengthen", "top", "--seed", 1, "-n", 1, "--json")
     assert (result.code, result.verdicts) == (0, {"wrong.py": "WA", "right.py": "ILE"}), result
+    assert result.json["mutants"] > len(result.json["survivors"])
 
 
-@needs("gcc")
 def test_spare_tests_kill_a_mistake_that_no_mutant_makes(desk):
     desk.write(
         "problems.yaml",
@@ -204,12 +210,12 @@ def test_a_test_that_new_constraints_forbid_is_left_out(desk):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ("{reference: right.py}", "nothing to make tests with"),
+        ("{reference: right.c}", "nothing to make tests with"),
         ("{input: n, constraints: 1 <= n <= 5}", "has no right solution"),
-        ("{input: n, constraints: 1 <= n <= 5, solutions: {right.py: AC}}", "'reference'"),
+        ("{input: n, constraints: 1 <= n <= 5, solutions: {right.c: AC}}", "'reference'"),
     ],
 )
 def test_what_it_needs_is_named(desk, keys, message):
-    desk.files({"right.py": RIGHT, "problems.yaml": f"problems: {{top: {keys}}}"})
+    desk.files({"right.c": RIGHT, "problems.yaml": f"problems: {{top: {keys}}}"})
     result = desk.judge("strengthen", "top")
     assert result.code == 2 and message in result.err, result

@@ -22,7 +22,7 @@ from judge.workflows.stress.caution import cautious
 from judge.workflows.stress.guide import Guide
 from judge.workflows.stress.random_tests import RandomTests
 
-# An input is costly from this length, or from this much more time than the quickest one's.
+# An input is costly from this length, or from this much over twice the quickest one's time.
 _COSTLY_BYTES, _COSTLY_SECONDS = 4000, 0.02
 _CLEARLY = 1.5  # times the time limit, so that the test still kills on a faster machine
 _GROWTH_SHARE = 0.2  # of the time for a slow input
@@ -35,8 +35,8 @@ class Round(NamedTuple):
     novel: list[Test]  # those of the cheap ones that made a program do something new
 
 
-def is_costly(length: int, seconds: float) -> bool:
-    return length > _COSTLY_BYTES or seconds > _COSTLY_SECONDS
+def is_costly(length: int, seconds: float, quickest: float) -> bool:
+    return length > _COSTLY_BYTES or seconds > 2 * quickest + _COSTLY_SECONDS
 
 
 def _test(input: bytes, answer: bytes | None) -> Test:
@@ -84,10 +84,11 @@ class Inputs:
             raise ProblemError(failed.result.message)
         self._quickest = min([self._quickest, *(one.cpu for one in passed if one.cpu)])
         found = Round([], [], _test(failed.input, failed.answer) if failed else None, [])
-        for input, answer, cpu in passed:
+        # Workers share what has passed, so which of them reports an input is left to chance.
+        for input, answer, cpu in sorted(passed, key=lambda one: (len(one.input), one.input)):
             if hash(input) not in self._seen:
                 self._seen.add(hash(input))
-                costly = is_costly(len(input), cpu - self._quickest)
+                costly = is_costly(len(input), cpu, self._quickest)
                 (found.costly if costly else found.cheap).append(_test(input, answer))
         novel = {entry.text for entry in self._guide.entries if entry.features}
         return found._replace(novel=[test for test in found.cheap if test.input in novel])

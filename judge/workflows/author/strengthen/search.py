@@ -71,7 +71,7 @@ class KillerSearch:
 
     def _try_existing(self, passed: Mapping[Test, TestResult]) -> None:
         quickest = min((result.cpu for result in passed.values()), default=0)
-        costly = [t for t, one in passed.items() if is_costly(one.input_size, one.cpu - quickest)]
+        costly = [t for t, one in passed.items() if is_costly(one.input_size, one.cpu, quickest)]
         self._show_progress("Trying the tests")
         self.ledger.try_existing([t for t in passed if t not in costly], self.deadline, True)
         # Those that an earlier search added are known to kill.

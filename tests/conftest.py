@@ -53,6 +53,7 @@ SLOW_FILES = {
     *("test_contestants.py", "test_export.py", "test_html.py", "test_interruptions.py"),
     *("test_profile.py", "test_releases.py", "test_self_checks.py", "test_sieve.py"),
     *("test_snapshot.py", "test_test_cache.py", "test_verify.py", "test_docs.py"),
+    *("test_chance.py", "test_guide.py", "test_strengthen.py", "test_steering.py"),
 }
 
 

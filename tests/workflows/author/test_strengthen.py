@@ -60,7 +60,6 @@ def test_a_wrong_solution_is_killed_for_every_later_command(desk):
     assert kept(desk) == before and before["strengthened/top/mine.in"] == b"1\n5\n"
 
 
-@pytest.mark.slow
 def test_a_seed_gives_the_same_tests_with_any_number_of_workers(desk):
     set_up(desk)
     found = []
@@ -71,7 +70,6 @@ def test_a_seed_gives_the_same_tests_with_any_number_of_workers(desk):
     assert found[0] and found[0] == found[1]
 
 
-@pytest.mark.slow
 def test_a_solution_is_killed_in_each_subtask_that_it_should_not_pass(desk):
     more = """\
         subtasks:
@@ -90,7 +88,6 @@ def test_a_solution_is_killed_in_each_subtask_that_it_should_not_pass(desk):
 
 
 @needs("g++")
-@pytest.mark.slow
 def test_a_slow_solution_gets_the_input_that_it_is_slow_on(desk):
     desk.write(
         "problems.yaml",
@@ -125,7 +122,6 @@ def test_a_slow_solution_gets_the_input_that_it_is_slow_on(desk):
 
 
 @needs("g++")
-@pytest.mark.slow
 def test_mutants_that_do_not_compile_leave_the_others(desk):
     desk.write("problems.yaml", PROBLEM.replace(".c\n", ".cpp\n"))
     desk.write(
@@ -149,7 +145,6 @@ def test_mutants_that_do_not_compile_leave_the_others(desk):
     assert "return value <= other.value;" in result.out.partition("survived")[2]
 
 
-@pytest.mark.slow
 def test_ctrl_c_keeps_what_has_been_found(desk):
     # The second wrong solution is killed by nothing, and tells when the first round is over.
     told = desk.path / "told"
@@ -166,7 +161,6 @@ def test_ctrl_c_keeps_what_has_been_found(desk):
     assert desk.judge("run", "top", "--json").verdicts["wrong.c"] == "WA"
 
 
-@pytest.mark.slow
 def test_a_brute_force_is_enough(desk):
     keys = "        time_limit: 200ms\n        plan: 0\n        solutions: {wrong.py: WA}\n"
     desk.write("problems.yaml", PROBLEM.replace(".c\n", ".py\n") + keys)

@@ -91,7 +91,7 @@ def test_solve_is_bounded(desk):
     slow = "import time\ndef solve(n):\n    time.sleep(5 * (n > 2))\n    return 0"
     desk.files({"a.py": LOOP.format(0), "a_brute.py": slow})
     result = desk.judge("stress", "a.py", *CASES, "-n", 6, "--json").json
-    assert result["ok"] and 0 < result["answers_checked"] < 6
+    assert result["failure"] is None and 0 < result["answers_checked"] < 6
 
 
 def test_check_gets_each_cases_part_of_the_output_and_the_answer(desk):

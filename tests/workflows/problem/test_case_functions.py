@@ -187,5 +187,7 @@ def test_a_solve_that_is_refused_memory_is_only_too_slow(desk):
     desk.write("a_brute.py", "def solve(n):\n    return len([0] * n)\n")
     desk.files({"a.1.in": "1000000000000000\n", "a.1.out": "1000000000000000\n"})
     constraints = "n in {1, 2, 3, 1000000000000000}"
-    result = desk.judge("stress", "a.py", "--input", "n", "--constraints", constraints, "-n", 30)
+    result = desk.judge(
+        "stress", "a.py", "--input", "n", "--constraints", constraints, "-n", 30, "--seed", 1
+    )
     assert result.code != 3 and "runs out of memory" in result.err, result

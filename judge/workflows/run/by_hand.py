@@ -58,7 +58,10 @@ class Tried(NamedTuple):
 
     @property
     def conclusion(self) -> Conclusion:
-        if self.invalid or self.result is None:
+        if self.invalid:
+            message = "the input is invalid, so it says nothing about the solution"
+            return Conclusion.of([Doubt("unchecked", message, "correct the input, and try again")])
+        if self.result is None:
             return Conclusion.sure(False)
         failed = [] if self.result.verdict == Verdict.AC else [self.result.doubt]
         return Conclusion.of([*failed, *self.doubts])

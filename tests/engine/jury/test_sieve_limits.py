@@ -100,7 +100,7 @@ def test_try_asks_the_reference_as_the_filter(small):
     small.files({"kept.txt": "1\n1\n", "broken.txt": "4\n1 1 1 1\n"})
     assert small.judge("try", "p", "a.py", "kept.txt").code == 0
     result = small.judge("try", "p", "a.py", "broken.txt")
-    assert result.code == 1 and "the filter rejects it" in result.text
+    assert result.code == 4 and "the filter rejects it" in result.text
 
 
 def test_a_count_of_tests_ends_when_nothing_passes_any_more(desk, monkeypatch):

@@ -150,7 +150,8 @@ def test_a_statement_is_found_by_its_name(folder, name):
     assert [test["name"] for test in result.solution["tests"]] == ["sample-1"]
     assert result.json["time_limit_ms"] == 3000 and f"using {name} as the statement" in result.err
     assert folder.judge("stress", "a.py", "--seed", 1, *PATIENT, "--json").json["failure"]
-    assert folder.judge("try", "a.py", "--json", input=b"1\n99\n").json["valid"] is False
+    tried = folder.judge("try", "a.py", "--json", input=b"1\n99\n")
+    assert (tried.code, tried.json["outcome"], tried.json["valid"]) == (4, "undecided", False)
 
 
 @pytest.mark.parametrize("text", ["", "2\n1 5\n", "Notes: use a segment tree."])

@@ -96,6 +96,13 @@ def as_keys(
         copies.update({f"{folder}/{name}": data for name, data in contents.items()})
         return path
 
+    def statement(path: Path) -> str:
+        """With the files beside it, which may be its pictures."""
+        folder = path if path.is_dir() else path.parent
+        for file in [path] if folder == root else folder_files(folder).values():
+            copies[f"{base}/{file.relative_to(root).as_posix()}"] = files.read(file)
+        return f"{base}/{path.relative_to(root).as_posix()}"
+
     def language(source: Source) -> dict[str, Any]:
         usual = None if source.path.is_dir() else languages.by_extension(source.path)
         needed = source.language and (usual is None or usual.name != source.language)
@@ -133,6 +140,8 @@ def as_keys(
     validators = [program(validator) for validator in problem.validators]
     fields = {
         "title": problem.title,
+        "author": problem.author,
+        "statement": problem.statement and statement(problem.statement),
         **limit_fields(problem.limits),
         "input_file": problem.input_file,
         "output_file": problem.output_file,

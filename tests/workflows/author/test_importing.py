@@ -27,6 +27,18 @@ def test_a_package_becomes_keys_and_is_no_longer_needed(desk):
     assert (result.code, result.verdicts) == (0, {"near.py": "AC", "both.py": "RE"})
 
 
+def test_the_author_and_the_statement_come_along(desk):
+    statement = {
+        "p/problem_statement/problem.en.tex": "Double it.\n",
+        "p/problem_statement/a.png": "",
+    }
+    desk.files(PACKAGE | statement | {"p/problem.yaml": "author: The Jury\n"})
+    assert desk.judge("import", "p", "-t", "3").code == 0
+    text = (desk.path / "problems.yaml").read_text()
+    assert "author: The Jury" in text and "statement: imported/p/problem_statement" in text
+    assert all((desk.path / "imported" / name).is_file() for name in statement)
+
+
 def test_what_keys_cannot_say_keeps_the_package(desk):
     desk.files(PACKAGE | {"p/data/secret/9.yaml": "output_validator_args: [float_tolerance, 0]"})
     added = desk.judge("import", "p", "-t", "3")

@@ -225,7 +225,7 @@ def unmet(
             return "expected to compile"
         for part in subtasks if rule.verdicts and rule.scope else ():
             if scope.fullmatch(part.name) and part.verdict and part.verdict not in rule.verdicts:
-                return f"expected {_any_of(rule.verdicts)} in {part.name}, not {part.verdict}"
+                return f"expected {_any_of(rule.verdicts)} in {part.name}"
         if rule.forgiving and subtasks and subtasks[0].verdict == Verdict.AC:
             rule = rule._replace(permitted=frozenset())
         if rule.permitted and (

@@ -88,9 +88,9 @@ def test_each_subtask_is_held_to_its_verdict(desk):
     entries = {
         "{subtasks: {1: AC, n.2: AC, full: WA}}": "",
         "{subtasks: [1, n.2], verdict: WA, score: 50}": "",
-        "{subtasks: {full: TLE}}": "expected TLE in full, not WA",
-        "{subtasks: {full: AC}}": "expected AC in full, not WA",
-        "{subtasks: 1}": "expected a failure in n.2, not AC",
+        "{subtasks: {full: TLE}}": "expected TLE in full",
+        "{subtasks: {full: AC}}": "expected AC in full",
+        "{subtasks: 1}": "expected a failure in n.2",
     }
     listed = ", ".join(f"{at}.sh: {entry}" for at, entry in enumerate(entries))
     programs = {f"{at}.sh": "read n; echo $((n > 50 ? 0 : n))" for at in range(len(entries))}

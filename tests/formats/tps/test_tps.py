@@ -68,7 +68,7 @@ def test_generated_tests_with_a_grader_and_labels(desk):
     assert [(one["path"], one["score"], one["message"]) for one in result.json["solutions"]] == [
         ("solution/model.py", 100, ""),
         ("solution/small.py", 40, ""),
-        ("solution/slow.py", 100, "expected TLE or ILE in full, not AC"),
+        ("solution/slow.py", 100, "expected TLE or ILE in full"),
     ]
     names = [test["name"] for test in result.solution["tests"]]
     assert names == ["0-01", "tiny-01", "1-01", "2-01"] and "not run: spare-01" in result.text

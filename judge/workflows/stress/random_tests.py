@@ -51,7 +51,7 @@ class RandomTests:
         request: Callable[[int], Request],
         reference: ReferenceBudget,
     ) -> None:
-        """`request` gives the tests by number."""
+        """`request` gives the tests by number. With no `label`, the caller shows the progress."""
         self.context, self.label, self.request, self.reference = context, label, request, reference
         self.guide: Guide | None = None  # adds its own tests to each round
         self.distrusted: frozenset[str] = frozenset()  # as in `BuiltProblem`
@@ -132,7 +132,8 @@ class RandomTests:
                 elapsed = time.monotonic() - began
                 done, total = (tally.tests, tests) if tests else (elapsed, seconds)
                 detail = f"{tally.tests:,} tests, {(tally.tests - before) / elapsed:,.0f}/s"
-                self.context.progress(self.label, done, total, detail)
+                if self.label:
+                    self.context.progress(self.label, done, total, detail)
         return reserve
 
     def _count(self, batch: BatchResult) -> bool:

@@ -8,6 +8,7 @@ from judge.model.text import printable
 from judge.model.units import count
 from judge.report import documents, terminal
 from judge.report.screen import bold, columns, dim, table
+from judge.workflows.author.strengthen import spares
 from judge.workflows.author.strengthen.mutants import Mutant
 from judge.workflows.author.strengthen.steps import StrengthenResult
 from judge.workflows.events import Note
@@ -16,12 +17,16 @@ from judge.workflows.events import Note
 def lines(result: StrengthenResult) -> Iterator[str]:
     added = count(len(result.added), "test") if result.added else "no test"
     yield f"{bold(f'Added {added}')} {dim(f'of {result.inputs:,} tried, with seed {result.seed}')}"
-    rows = [[printable(shown(str(test.input))), printable(test.note)] for test in result.added]
-    for path, note in rows:
+    needed = [test for test in result.added if not test.note.startswith(spares.NOTE)]
+    for test in needed:
+        path, note = printable(shown(str(test.input))), printable(test.note)
         room = max(40, columns() - len(path) - 4)
         yield f"  {path}  {textwrap.shorten(note, room, placeholder=' ...')}"
-    if result.run:
-        yield from terminal.run_lines(result.run)
+    if spare := len(result.added) - len(needed):
+        yield f"  {count(spare, 'spare test')}, for the mistakes that no mutant makes"
+    if not result.run:  # after Ctrl-C, a mutant may be alive for want of a try
+        return
+    yield from terminal.run_lines(result.run)
     if result.survivors:
         survived = bold(f"{len(result.survivors)} of {count(result.mutants, 'mutant')} survived")
         yield f"{survived} {dim('(a change may leave the program right)')}"

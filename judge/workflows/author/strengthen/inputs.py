@@ -29,9 +29,10 @@ _GROWTH_SHARE = 0.2  # of the time for a slow input
 
 
 class Round(NamedTuple):
+    subtask: str | None
     cheap: list[Test]
     costly: list[Test]
-    fails_right: Test | None  # it has failed the right solution
+    failing: Test | None  # it has failed the solution
     novel: list[Test]  # those of the cheap ones that made a program do something new
 
 
@@ -44,19 +45,19 @@ def _test(input: bytes, answer: bytes | None) -> Test:
 
 
 class Inputs:
-    """Those with which `stress` would try a right solution, so they follow its feedback too."""
+    """Those with which `stress` would try a solution, so they follow its feedback too."""
 
     def __init__(
         self,
         context: Context,
         built: BuiltProblem,
-        right: Executable,
-        subtask: Subtask | None,
         seed: int,
         samples: list[bytes],
         builds: InstrumentedBuilds,
+        code: Executable,
+        subtask: Subtask | None,
     ) -> None:
-        self.context, self.right, self.subtask = context, right, subtask.name if subtask else None
+        self.context, self.code, self.subtask = context, code, subtask.name if subtask else None
         args, generator = subtask.args if subtask else (), built.generator
 
         def request(index: int) -> Request:
@@ -67,7 +68,7 @@ class Inputs:
         sure = cautious(built, request, TestResult("", Verdict.WA))
         self.built, self._requests = sure or (built._replace(sure_only=True), request)
         self._tests = RandomTests(context, "", self._requests, ReferenceBudget(1.0, adapts=True))
-        self._guide = self._tests.guide = Guide(self.built, right, self._requests, samples, builds)
+        self._guide = self._tests.guide = Guide(self.built, code, self._requests, samples, builds)
         self._seen: set[int] = set()
         self._quickest = float("inf")
 
@@ -79,11 +80,13 @@ class Inputs:
         passed = self._tests.collected = []
         seconds = deadline - time.time()
         # With a count of tests, a round waits for its traced builds, so a seed gives the same ones.
-        failed = self._tests.first_failure(self.built, self.right, seconds, 1 << 62, lambda: True)
+        failed = self._tests.first_failure(self.built, self.code, seconds, 1 << 62, lambda: True)
         if failed and failed.result.verdict == Verdict.JE:
             raise ProblemError(failed.result.message)
         self._quickest = min([self._quickest, *(one.cpu for one in passed if one.cpu)])
-        found = Round([], [], _test(failed.input, failed.answer) if failed else None, [])
+        found = Round(
+            self.subtask, [], [], _test(failed.input, failed.answer) if failed else None, []
+        )
         # Workers share what has passed, so which of them reports an input is left to chance.
         for input, answer, cpu in sorted(passed, key=lambda one: (len(one.input), one.input)):
             if hash(input) not in self._seen:
@@ -93,9 +96,10 @@ class Inputs:
         novel = {entry.text for entry in self._guide.entries if entry.features}
         return found._replace(novel=[test for test in found.cheap if test.input in novel])
 
-    def slow_for(self, code: Executable, deadline: float) -> Test | None:
-        """One on which that solution breaks a limit, or crashes."""
-        context, built = self.context, self.built._replace(sure_only=False, screening=False)
+    def slow(self, deadline: float) -> Test | None:
+        """One on which the solution breaks a limit, or crashes."""
+        context, code = self.context, self.code
+        built = self.built._replace(sure_only=False, screening=False)
         base = self._requests(0)._replace(size=None, small_draws=False)
         scale = context.executor.call(scaling.discover, built, base)
         # Answers are not checked here, as the reference may be too slow for these inputs.

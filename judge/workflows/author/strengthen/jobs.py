@@ -36,7 +36,8 @@ class Trial(NamedTuple):
 
 
 class Kills(NamedTuple):
-    by_number: dict[int, list[int]]  # places in `tests`; those that were not tried are left out
+    # By number, the verdict at each place in `tests` that kills. The untried are left out.
+    by_number: dict[int, dict[int, Verdict]]
     is_unfit: bool = False  # the unchanged program passes none of the tests
 
 
@@ -55,25 +56,25 @@ def kills(trial: Trial) -> Kills:
         unchanged = zip(tests, _results(patient, _mutant(code, 0), list(tests.values())))
         times = {at: result.cpu for at, result in unchanged if result.verdict == Verdict.AC}
         if not times:
-            return Kills({number: [] for number in trial.numbers}, is_unfit=bool(tests))
+            return Kills({number: {} for number in trial.numbers}, is_unfit=bool(tests))
         tests, slowest = {at: tests[at] for at in times}, max(times.values())
         built = built.with_time(min(_SLOWER * slowest + _MARGIN, 2 * slowest + built.limits.time))
     found = {}
     for number in trial.numbers:
         if time.time() > trial.deadline:
             break
-        found[number] = list(_killers(trial, built, number, tests))
+        found[number] = dict(_killers(trial, built, number, tests))
     return Kills(found)
 
 
 def _killers(
     trial: Trial, built: BuiltProblem, number: int, tests: dict[int, Test]
-) -> Iterator[int]:
+) -> Iterator[tuple[int, Verdict]]:
     code = _mutant(trial.code, number) if number else trial.code
     confirms, found = trial.confirms or not number, 0
     for at, result in zip(tests, _results(built, code, list(tests.values()))):
         if is_kill(result) and (not confirms or is_kill(evaluate(built, code, tests[at], 0))):
-            yield at
+            yield at, result.verdict
             found += 1
             if found == trial.most or result.verdict in TIMEOUTS:  # each would take as long
                 return

@@ -3,20 +3,21 @@
 import contextlib
 import itertools
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.engine.built_problem import BuiltProblem
+from judge.engine.jury.validator import memberships
 from judge.model.files import shown
 from judge.model.problem import Test
+from judge.model.verdict import TIMEOUTS
 from judge.programs.executable import Executable
 from judge.workflows.author.strengthen import jobs
 from judge.workflows.author.strengthen.mutants import Mutant
 from judge.workflows.context import Context
 
 _TESTS_A_JOB, _MUTANTS_A_JOB = 128, 16
-EASILY = 4  # tests that kill a mutant, from which more are of no use
 
 
 class Wrong(NamedTuple):
@@ -27,6 +28,7 @@ class Wrong(NamedTuple):
     subtask: str | None = None  # where it has to fail; None: anywhere
     mutant: Mutant | None = None
     is_slow: bool = False  # it is listed as breaking a limit
+    may_err: bool = False  # it is listed as failing in some other way
 
     @property
     def number(self) -> int:
@@ -38,8 +40,15 @@ class Wrong(NamedTuple):
 
 class Killer(NamedTuple):
     test: Test
-    subtask: str | None  # that it was made for
+    subtask: str | None  # that it was made for, unless that one's constraints claim it
     kills: set[int]  # places among the wrong solutions
+
+
+class Tried(NamedTuple):
+    at: int  # its place among the wrong solutions
+    killers: list[Test]
+    timed_out: bool  # on the last of them, so it met no more
+    is_unfit: bool  # as in `Kills`
 
 
 class NewTest(NamedTuple):
@@ -55,7 +64,6 @@ class Ledger:
         self.context, self.built, self.wrong = context, built, wrong
         self.alive = set(range(len(wrong)))
         self.killers: list[Killer] = []
-        self.times = Counter[int]()  # that the existing tests kill each mutant, up to `EASILY`
         self.unfit: set[int] = set()  # mutants of a program that their switches have broken
         self.inputs = 0  # new ones that have been tried
 
@@ -71,35 +79,40 @@ class Ledger:
     def try_existing(self, tests: Sequence[Test], deadline: float, is_first: bool = False) -> bool:
         """Whether there was time for all the mutants."""
         among, tried = self.mutants(sorted(self.alive)), set()
-        for at, killers, is_unfit in self.tried(among, tests, deadline, EASILY, only_alive=True):
+        for at, killers, _, is_unfit in self.tried(among, tests, deadline, only_alive=True):
             tried.add(at)
-            self.times[at] += len(killers)
             if killers or (is_unfit and is_first):
                 self.alive.discard(at)
             if is_unfit and is_first:
                 self.unfit.add(at)
                 path = shown(self.wrong[at].code.path)
                 self.context.warn(f"{path} has no mutants, as it fails when they are built in")
-        return tried.issuperset(among)
+        return not tests or tried.issuperset(among)
 
     def try_new(
         self, among: Sequence[int], tests: Sequence[Test], subtask: str | None, deadline: float
     ) -> list[Killer]:
         """Gives the tests that were the first to kill any of those."""
-        found: dict[bytes, Killer] = {}
-        for at, killers, _ in self.tried(among, tests, deadline, only_alive=True, confirms=True):
-            if killers and at in self.alive:
-                input = killers[0].read_input()
-                if input not in found:
-                    found[input] = self.add(killers[0], subtask)
-                found[input].kills.add(at)
-                self.alive.remove(at)
+        found: dict[Test, Killer] = {}
+        for one in self.tried(among, tests, deadline, only_alive=True, confirms=True):
+            if one.killers and one.at in self.alive:
+                found[one.killers[0]] = self.record(one.at, one.killers[0], subtask)
         return list(found.values())
 
-    def add(self, test: Test, subtask: str | None) -> Killer:
-        same = (one for one in self.killers if (one.test, one.subtask) == (test, subtask))
-        if (killer := next(same, None)) is None:
-            self.killers.append(killer := Killer(test, subtask, set()))
+    def record(self, at: int, test: Test, subtask: str | None) -> Killer:
+        """A test that kills a listed solution does so in every subtask that it belongs to."""
+        claims = (
+            self.context.pool.call(memberships, self.built, test.read_input()) if subtask else ()
+        )
+        killer = Killer(test, None if subtask in claims else subtask, set())
+        same = (one for one in self.killers if (one.test, one.subtask) == (test, killer.subtask))
+        if known := next(same, None):
+            killer = known
+        else:
+            self.killers.append(killer)
+        itself = (other for other in self.alive if self.wrong[other].name == self.wrong[at].name)
+        killer.kills.update([at], (one for one in itself if self.wrong[one].subtask in claims))
+        self.alive -= killer.kills
         return killer
 
     def compare(self, new: Sequence[Killer], deadline: float) -> None:
@@ -107,9 +120,9 @@ class Ledger:
         killed = sorted({at for killer in self.killers for at in killer.kills})
         by_test = {killer.test: killer for killer in new}
         tests = list(by_test)
-        for at, killers, _ in self.tried(self.mutants(killed), tests, deadline, len(tests)):
-            for test in killers:
-                by_test[test].kills.add(at)
+        for one in self.tried(self.mutants(killed), tests, deadline, len(tests)):
+            for test in one.killers:
+                by_test[test].kills.add(one.at)
 
     def cover(self, most: int) -> list[Killer]:
         """Few killers that together kill all, each with what the earlier ones leave to it."""
@@ -135,8 +148,8 @@ class Ledger:
         most: int = 1,
         only_alive: bool = False,
         confirms: bool = False,
-    ) -> Iterator[tuple[int, list[Test], bool]]:
-        """Each wrong solution with its killers among some of the tests, and `Kills.is_unfit`."""
+    ) -> Iterator[Tried]:
+        """Each wrong solution with its killers among some of the tests."""
         sent = deque[tuple[jobs.Trial, list[int]]]()
 
         def trials() -> Iterator[tuple[jobs.Trial]]:
@@ -156,7 +169,9 @@ class Ledger:
             for by_number, is_unfit in results:
                 trial, group = sent.popleft()
                 for at in (at for at in group if self.wrong[at].number in by_number):
-                    yield at, [trial.tests[n] for n in by_number[self.wrong[at].number]], is_unfit
+                    verdicts = by_number[self.wrong[at].number]
+                    timed_out = not TIMEOUTS.isdisjoint(verdicts.values())
+                    yield Tried(at, [trial.tests[place] for place in verdicts], timed_out, is_unfit)
 
     def _groups(self, among: Sequence[int]) -> Iterator[list[int]]:
         for _, group in itertools.groupby(among, key=lambda at: self.wrong[at].code.key):

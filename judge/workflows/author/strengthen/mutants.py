@@ -18,6 +18,7 @@ from judge.workflows.problem.builds import build_all
 from judge.workflows.problem.hidden_files import without_hidden
 
 _MOST = 400  # of all solutions together
+_LONGEST = 24  # letters of a change, in a note
 _BUILDS = 4  # each without the mutants on the lines that the last one rejected
 
 
@@ -29,9 +30,11 @@ class Mutant(NamedTuple):
     kind: str
     original: str  # the line
     changed: str
+    new: str  # the part of it that is changed
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}, {self.kind}"
+        new = self.new if len(self.new) <= _LONGEST else f"{self.new[:_LONGEST]}..."
+        return f"{self.path}:{self.line}, {self.kind} ({new})"
 
 
 def make(
@@ -77,6 +80,7 @@ def _mutant(code: Executable, number: int, tree: SyntaxTree, mutation: Mutation)
 
     source, (start, end) = tree.source, mutation.span
     before, after = source[:start].rpartition(b"\n")[2], source[end:].partition(b"\n")[0]
+    new = mutation.new.encode(errors="surrogateescape")
     return Mutant(
         code,
         number,
@@ -84,5 +88,6 @@ def _mutant(code: Executable, number: int, tree: SyntaxTree, mutation: Mutation)
         schema.line_at(tree, start),
         mutation.kind,
         one_line(before + source[start:end] + after),
-        one_line(before + mutation.new.encode(errors="surrogateescape") + after),
+        one_line(before + new + after),
+        one_line(new),
     )

@@ -1,87 +1,101 @@
 """Tests for the mistakes that no mutant makes.
 
-A real mistake is seldom a mutant's, but often shows where a mutant that is hard to kill does, or
-where the right solution does something rare. They come from the first rounds alone, whose effort
-is counted, so that a seed gives the same ones however far a search gets.
+Two inputs that kill the same mutants tend to show the same real mistakes. So the spare tests are
+those that differ most in what they kill.
 """
 
 import itertools
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from judge.engine.problem_programs import spec
-from judge.model.files import shown
-from judge.model.problem import Test
 from judge.workflows.author.strengthen import jobs
-from judge.workflows.author.strengthen.inputs import Inputs, Round
-from judge.workflows.author.strengthen.ledger import EASILY, Killer, Ledger, NewTest
+from judge.workflows.author.strengthen.inputs import Round
+from judge.workflows.author.strengthen.ledger import Ledger, NewTest
 
-_INPUTS, _RUNS = 4000, 80_000  # after either, no more are collected
-_WANTED, _A_JOB = 12, 3  # killers of one mutant
+_SURVEYED, _FIRST_STEP, _STEP = 1500, 32, 128  # inputs
+_MOST_MUTANTS = 100  # after the first step
+_NEARLY_ALL = 0.85  # of the inputs; a mutant that so many kill tells none apart
 _PACKED = 1500  # inputs whose cases are put into one
+NOTE = "a spare test"
+_VARIED, _MANY_CASES = f"{NOTE}, chosen to be unlike the others", f"{NOTE} of many small cases"
 
 
 class Spares:
     def __init__(self, ledger: Ledger, seed: int) -> None:
         self._ledger, self._source = ledger, random.Random(seed)
-        self._inputs = self._runs = 0
-        self._kills: dict[tuple[Test, str | None], set[int]] = defaultdict(set)
-        self._found = Counter[int]()
-        self._novel: list[NewTest] = []
-        self._packable: dict[str | None, list[bytes]] = defaultdict(list)
+        self._rounds: Sequence[Round] = ()
+        self._inputs: list[NewTest] = []
+        self._kills: list[frozenset[int]] = []  # of as many of the inputs as there was time for
 
-    @property
-    def wants_more(self) -> bool:
-        return self._inputs < _INPUTS and self._runs < _RUNS
+    def survey(self, rounds: Sequence[Round], deadline: float) -> None:
+        """Finds which mutants each input kills. Those on a new path go first."""
+        ledger, source, self._rounds = self._ledger, self._source, rounds
+        subtasks = {test: found.subtask for found in rounds for test in found.cheap}
+        novel = {test for found in rounds for test in found.novel}
+        tests = source.sample(list(subtasks), len(subtasks))
+        tests = sorted(tests, key=lambda test: test not in novel)[:_SURVEYED]
+        self._inputs = [NewTest(test.read_input(), subtasks[test], _VARIED) for test in tests]
+        killed = set(range(len(ledger.wrong))) - ledger.alive - ledger.unfit
+        among = ledger.mutants(sorted(killed))
+        while among and (done := len(self._kills)) < len(tests):
+            some = tests[done : done + (_STEP if done else _FIRST_STEP)]
+            tried = list(ledger.tried(among, some, deadline, len(some)))
+            if done and len(tried) < len(among):
+                return
+            killers = {one.at: set(one.killers) for one in tried if not one.timed_out}
+            if not done:
+                telling = [at for at in killers if len(killers[at]) < _NEARLY_ALL * len(some)]
+                chosen = source.sample(telling, min(len(telling), _MOST_MUTANTS))
+                killers = {at: killers[at] for at in chosen}
+            among = sorted(killers)
+            self._kills += (frozenset(at for at in among if test in killers[at]) for test in some)
 
-    def collect(self, source: Inputs, found: Round, deadline: float) -> None:
-        ledger, subtask = self._ledger, source.subtask
-        hard = [
-            at
-            for at in ledger.mutants(range(len(ledger.wrong)))
-            if at not in ledger.alive | ledger.unfit
-            and ledger.times[at] < EASILY
-            and self._found[at] < _WANTED
-        ]
-        for at, killers, _ in ledger.tried(hard, found.cheap, deadline, _A_JOB):
-            self._found[at] += len(killers)
-            for test in killers:
-                self._kills[test, subtask].add(at)
-        self._inputs += max(len(found.cheap), _INPUTS // 20)
-        self._runs += len(found.cheap) * (len(hard) + len(ledger.alive))
-        note = f"kills mistakes on a rare path through {shown(source.right.path)}"
-        self._novel += (NewTest(test.read_input(), subtask, note) for test in found.novel)
-        self._packable[subtask] += (test.read_input() for test in found.cheap)
-
-    def in_order(self, kept: Sequence[Killer]) -> Iterator[NewTest]:
+    def in_order(self) -> Iterator[NewTest]:
         """The most promising first."""
         yield from self._packed()
-        novel = self._source.sample(self._novel, len(self._novel))
-        for pair in itertools.zip_longest(novel, self._further_killers(kept)):
-            yield from filter(None, pair)
+        alike: dict[frozenset[int], list[NewTest]] = defaultdict(list)
+        for input, kills in zip(self._inputs, self._kills):
+            alike[kills].append(input)
+        groups = []
+        for kills in farthest_first(Counter(self._kills)):
+            groups.append(self._source.sample(alike[kills], len(alike[kills])))
+            yield groups[-1].pop()
+        for turn in itertools.zip_longest(*groups):
+            yield from filter(None, turn)
+        yield from self._inputs[len(self._kills) :]
 
     def _packed(self) -> Iterator[NewTest]:
         context, built = self._ledger.context, self._ledger.built
         if not (built.description and spec(built).has_cases and built.reference):
             return
-        for subtask, inputs in self._packable.items():
+        by_subtask: dict[str | None, list[bytes]] = defaultdict(list)
+        for found in self._rounds:
+            by_subtask[found.subtask] += (test.read_input() for test in found.cheap)
+        for subtask, inputs in by_subtask.items():
             for start in range(0, len(inputs), _PACKED):
                 some = inputs[start : start + _PACKED]
                 if input := context.executor.call(jobs.packed, built, some, subtask):
-                    yield NewTest(
-                        input, subtask, "kills mistakes on rare small cases, by their number"
-                    )
+                    yield NewTest(input, subtask, _MANY_CASES)
 
-    def _further_killers(self, kept: Sequence[Killer]) -> Iterator[NewTest]:
-        """Each is the one that does most for the mutants that are killed least."""
-        times, left = self._ledger.times.copy(), dict(self._kills)
-        times.update(at for killer in kept for at in killer.kills)
 
-        def worth(place: tuple[Test, str | None]) -> float:
-            return sum(4.0 ** -times[at] for at in left[place] if times[at] < _WANTED)
+def farthest_first(counts: Mapping[frozenset[int], int]) -> Iterator[frozenset[int]]:
+    """Sets of mutants, given with the number of inputs that kill just those. Each is the least like
+    any before it, and a difference counts for more the rarer it is."""
+    total = sum(counts.values())
+    killers = Counter[int]()
+    for kills, inputs in counts.items():
+        killers.update(dict.fromkeys(kills, inputs))
+    weights = {at: max(1, min(n, total - n)) ** -0.5 for at, n in killers.items()}
 
-        while left and worth(best := max(left, key=worth)):
-            times.update(kills := left.pop(best))
-            test, subtask = best
-            yield NewTest(test.read_input(), subtask, f"also kills {self._ledger.names(kills)}")
+    def distance(one: frozenset[int], other: frozenset[int]) -> float:
+        return sum(weights[at] for at in sorted(one ^ other))
+
+    usual = frozenset(at for at, inputs in killers.items() if inputs > total / 2)
+    left = {kills: distance(kills, usual) for kills in counts}
+    while left:
+        chosen = max(left, key=lambda kills: left[kills])
+        yield chosen
+        del left[chosen]
+        left = {kills: min(far, distance(kills, chosen)) for kills, far in left.items()}

@@ -30,8 +30,9 @@ from judge.workflows.problem.prepare import prepare
 from judge.workflows.problem.target import require_generator
 from judge.workflows.problem.time_limit import with_time_limit
 
+_OVER_A_LIMIT = TIMEOUTS | {Verdict.MLE}
 # One that is not listed may be a brute force.
-_REFERENCE = (Expectation(frozenset({Verdict.AC, Verdict.MLE, *TIMEOUTS})),)
+_REFERENCE = (Expectation(_OVER_A_LIMIT | {Verdict.AC}),)
 
 
 class StrengthenResult(NamedTuple):
@@ -164,7 +165,7 @@ class _Strengthening:
         ]
         if search.spares:
             known = {test.read_input() for test in existing} | {one.input for one in new}
-            new = itertools.chain(new, _unless_known(search.spares.in_order(killers), known))
+            new = itertools.chain(new, _unless_known(search.spares.in_order(), known))
         for input, subtask, note in itertools.islice(new, most):
             if subtask and subtask in self.context.pool.call(memberships, self.built, input):
                 subtask = None
@@ -198,5 +199,5 @@ def _listed(runs: Sequence[SolutionRun], result: RunResult) -> Iterator[Wrong]:
             is_implied = subtask is None and len(must_fail) > 1
             if run.executable and got[subtask] == Verdict.AC and not is_implied:
                 allowed = verdicts & must_fail.get(None, verdicts) or verdicts
-                is_slow = not allowed.isdisjoint((*TIMEOUTS, Verdict.MLE))
-                yield Wrong(judged.path, run.executable, subtask, is_slow=is_slow)
+                is_slow, may_err = bool(allowed & _OVER_A_LIMIT), bool(allowed - _OVER_A_LIMIT)
+                yield Wrong(judged.path, run.executable, subtask, None, is_slow, may_err)

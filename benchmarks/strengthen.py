@@ -3,8 +3,8 @@
     python strengthen.py PROBLEM... --keep FOLDER [--only-survivors] [OPTION...]
 
 Each problem is a folder with statement.md, the accepted reference.EXT, which is all that the judge
-sees, and the programs wrong*.EXT and accepted*.EXT. Wrong ones that fail a sample are left out.
-`--keep` takes each problem's results, and those of the default tests are reused from there.
+sees, and the programs wrong*.EXT and accepted*.EXT. Those that fail a sample are left out.
+`--keep` takes each problem's results and new tests; the default tests' results are reused.
 `--only-survivors` passes over the problems whose default tests kill all. Other options go to
 `strengthen`.
 """
@@ -36,20 +36,20 @@ def on_tests(program, *options):
     return {"ending": document["ending"], "failed": failed[:1], "doubts": document.get("doubts")}
 
 
-def default_tests():
-    def passes_samples(program):
-        document = judged("run", program, "--statement", "p.md", "--no-diagnose")
-        return document["ending"] == "passed"
+def passing_samples(pattern):
+    for program in sorted(path.name for path in Path().glob(pattern)):
+        if judged("run", program, "--statement", "p.md", "--no-diagnose")["ending"] == "passed":
+            yield program
 
-    wrong = filter(passes_samples, sorted(path.name for path in Path().glob("wrong*")))
-    return {program: on_tests(program) for program in wrong}
+
+def default_tests():
+    return {program: on_tests(program) for program in passing_samples("wrong*")}
 
 
 def strengthened_tests(before, options):
     document = judged("strengthen", "p", "--seed", "1", *options)
     alive = [program for program, result in before.items() if result["ending"] != "failed"]
-    accepted = sorted(path.name for path in Path().glob("accepted*"))
-    programs = [*alive, *accepted] if document.get("added") else []
+    programs = [*alive, *passing_samples("accepted*")] if document.get("added") else []
     results = {program: on_tests(program, "--test", "strengthened") for program in programs}
     return {"strengthen": document, "after": results}
 
@@ -63,8 +63,10 @@ def measure(problem, kept, only_survivors, options):
         Path("problems.yaml").write_text(f"problems:\n  p:\n    reference: {reference}\n")
         before = record["before"] if record else record.setdefault("before", default_tests())
         endings = {result["ending"] for result in before.values()}
-        if "passed" in endings or (endings and not only_survivors):
+        if endings - {"failed"} or (endings and not only_survivors):
             record |= strengthened_tests(before, options)
+        if Path("strengthened").is_dir():
+            shutil.copytree("strengthened/p", kept.with_suffix(""), dirs_exist_ok=True)
     kept.write_text(json.dumps(record))
     return record
 

@@ -32,6 +32,7 @@ PYTHON = """\
 from __future__ import annotations
 def unused(x):
     return x < 12345
+STEPS = ((0, 12345), (1, 0))
 for _ in range(int(input())):
     n, *a = map(int, input().split())
     total = 0

@@ -86,11 +86,24 @@ def declared_name(node: Node) -> str:
 
 def _name_if_defined(node: Node) -> str:
     """Empty for what is used without being named, such as an operator."""
+    if _is_python_constant(node):
+        return text(node.children[0])
     name = declared_name(node) if node.type in _DEFINITIONS else ""
     is_macro = node.type == "function_definition" and any(
         outer.type == "compound_statement" for outer in ancestors(node)
     )
     return "" if name.startswith("__") or is_macro else name
+
+
+def _is_python_constant(node: Node) -> bool:
+    """A global whose value calls nothing, as a template has many."""
+    if node.type != "assignment" or node.children[0].type != "identifier":
+        return False
+    value, outers = node.children[-1], [outer.type for outer in ancestors(node)]
+    has_effect = any(one.type in ("call", "assignment") for one in walk(value))
+    return outers == ["expression_statement", "module"] and (
+        value.type == "lambda" or not has_effect
+    )
 
 
 def _used_names(root: Node) -> set[str]:

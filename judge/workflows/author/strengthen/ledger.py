@@ -65,6 +65,7 @@ class Ledger:
         self.alive = set(range(len(wrong)))
         self.killers: list[Killer] = []
         self.unfit: set[int] = set()  # mutants of a program that their switches have broken
+        self.untried = set(self.mutants(range(len(wrong))))
         self.inputs = 0  # new ones that have been tried
 
     def alive_in(self, subtask: str | None) -> list[int]:
@@ -169,6 +170,7 @@ class Ledger:
             for by_number, is_unfit in results:
                 trial, group = sent.popleft()
                 for at in (at for at in group if self.wrong[at].number in by_number):
+                    self.untried.discard(at)
                     verdicts = by_number[self.wrong[at].number]
                     timed_out = not TIMEOUTS.isdisjoint(verdicts.values())
                     yield Tried(at, [trial.tests[place] for place in verdicts], timed_out, is_unfit)

@@ -14,6 +14,7 @@ from judge.model.errors import ConfigError, ProblemError
 from judge.model.outcome import INTERRUPTED, Conclusion, Doubt
 from judge.model.problem import Expectation, Problem, Solution, Subtask, Test
 from judge.model.results import RunResult, TestResult
+from judge.model.units import count
 from judge.model.verdict import TIMEOUTS, Verdict
 from judge.workflows.author.strengthen import mutants
 from judge.workflows.author.strengthen.ledger import Ledger, NewTest, Wrong
@@ -130,13 +131,16 @@ class _Strengthening:
             tests, _ = self.judged(problem._replace(tests=(*problem.tests, *added)))
             run = self.judge(runs, tests)
         about_inputs = (doubts.about_input(self.built, test.read_input()) for test in added)
-        alive = (wrong[at].mutant for at in sorted(ledger.alive))
+        alive = (wrong[at].mutant for at in sorted(ledger.alive - ledger.untried))
+        if run and ledger.untried:
+            untried = count(len(ledger.untried), "mutant")
+            context.note(f"there was no time to try {untried} at all; --for gives more")
         return StrengthenResult(
             problem.name,
             self.seed,
             tuple(added),
             ledger.inputs,
-            len(made) - len(ledger.unfit),
+            len(made) - len(ledger.unfit) - len(ledger.untried),
             tuple(filter(None, alive)),
             run,
             (*context.doubts, *filter(None, about_inputs)),

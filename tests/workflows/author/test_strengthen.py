@@ -4,6 +4,8 @@ import time
 import pytest
 from support import needs
 
+from judge.workflows.author.strengthen.spares import farthest_first
+
 pytestmark = needs("gcc")
 RIGHT = """
     #include <stdio.h>
@@ -46,7 +48,7 @@ def test_a_wrong_solution_is_killed_for_every_later_command(desk):
     first = result.json["added"][0]
     assert first["note"].startswith("kills wrong.c; right.c:6, a dropped special case")
     assert (desk.path / first["path"]).read_text().splitlines()[1].split()[0] == "377"
-    needed = [test for test in result.json["added"] if ".c:" in test["note"].partition("also")[0]]
+    needed = [test for test in result.json["added"] if ".c:" in test["note"]]
     assert 0 < len(needed) < 6 and result.json["mutants"] > 10
     assert not [one for one in result.json["survivors"] if one["changed"] == "if (0) n = 0;"]
 
@@ -85,6 +87,22 @@ def test_a_solution_is_killed_in_each_subtask_that_it_should_not_pass(desk):
     wrong, never, _ = result.json["solutions"]
     assert [part["verdict"] for part in wrong["subtasks"]] == ["WA"] * 3
     assert (result.code, wrong["ok"], never["ok"]) == (1, True, False)
+    inputs = [text for name, text in kept(desk).items() if name.endswith(".in")]
+    assert len(inputs) == len(set(inputs))
+
+
+def test_a_wrong_solution_gives_its_own_feedback(desk):
+    wrong = RIGHT.replace("first == 377", "first == 377 || first == 735911")
+    set_up(desk, "        solutions: {wrong.c: WA}\n", wrong=wrong)
+    desk.write("problems.yaml", (desk.path / "problems.yaml").read_text().replace("1000", "10^9"))
+    result = desk.judge("strengthen", "top", "--seed", 1, "-n", 1500, "--keep", 1, "--json")
+    assert (result.code, result.verdicts["wrong.c"]) == (0, "WA"), result
+
+
+def test_a_mutant_that_was_not_tried_is_no_survivor(desk):
+    set_up(desk)
+    result = desk.judge("strengthen", "top", "--for", "1ms")
+    assert "mutants at all" in result.err and "survived" not in result.out, result
 
 
 @needs("g++")
@@ -157,7 +175,7 @@ def test_ctrl_c_keeps_what_has_been_found(desk):
         time.sleep(0.1)
     process.send_signal(signal.SIGINT)
     out, _ = process.communicate(timeout=100)
-    assert process.returncode == 130 and b"kills wrong.c" in out
+    assert process.returncode == 130 and b"kills wrong.c" in out and b"survived" not in out
     assert desk.judge("run", "top", "--json").verdicts["wrong.c"] == "WA"
 
 
@@ -192,6 +210,20 @@ def test_spare_tests_kill_a_mistake_that_no_mutant_makes(desk):
     result = desk.judge("strengthen", "sum", *BRIEF, "--keep", 4, "--json")
     assert result.code == 0 and len(result.json["added"]) <= 4
     assert desk.judge("run", "sum", "b.c").code == 1
+
+
+def test_long_inputs_are_spare_tests_where_there_are_no_others(desk):
+    set_up(desk, "        plan: 1\n")
+    text = (desk.path / "problems.yaml").read_text()
+    desk.write("problems.yaml", text.replace("1 <= n <= 6", "n = 2100"))
+    result = desk.judge("strengthen", "top", "--seed", 1, "-n", 1, "--keep", 20, "--json")
+    assert len(result.json["added"]) == 20, result
+
+
+def test_spare_tests_begin_with_the_least_alike():
+    usual, common, rare, unlike = map(frozenset, ("ab", "abc", "abd", "e"))
+    order = farthest_first({usual: 60, common: 36, rare: 3, unlike: 1})
+    assert list(order) == [unlike, rare, common, usual]
 
 
 def test_a_test_that_new_constraints_forbid_is_left_out(desk):

@@ -65,6 +65,12 @@ class Spares:
         for turn in itertools.zip_longest(*groups):
             yield from filter(None, turn)
         yield from self._inputs[len(self._kills) :]
+        costly = (
+            NewTest(test.read_input(), found.subtask, _VARIED)
+            for found in self._rounds
+            for test in found.costly
+        )
+        yield from sorted(costly, key=lambda test: len(test.input))
 
     def _packed(self) -> Iterator[NewTest]:
         context, built = self._ledger.context, self._ledger.built
@@ -82,7 +88,7 @@ class Spares:
 
 def farthest_first(counts: Mapping[frozenset[int], int]) -> Iterator[frozenset[int]]:
     """Sets of mutants, given with the number of inputs that kill just those. Each is the least like
-    any before it, and a difference counts for more the rarer it is."""
+    the usual set and any before it. A difference counts for more the rarer it is."""
     total = sum(counts.values())
     killers = Counter[int]()
     for kills, inputs in counts.items():

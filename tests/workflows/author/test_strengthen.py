@@ -226,6 +226,15 @@ def test_spare_tests_begin_with_the_least_alike():
     assert list(order) == [unlike, rare, common, usual]
 
 
+def test_bounds_that_only_the_samples_give_leave_it_undecided(desk):
+    statement = "## Input\n\nOne line holds an integer $n$.\n\n## Output\n\nPrint $2n$.\n"
+    sample = "\n```input1\n3\n```\n\n```output1\n6\n```\n"
+    desk.files({"twice.md": statement + sample, "twice.py": "print(2 * int(input()))\n"})
+    desk.write("problems.yaml", "problems: {twice: {reference: twice.py}}")
+    result = desk.judge("strengthen", "twice", "--seed", 1, "-n", 1)
+    assert result.code == 4 and "not all bounds were read" in result.out, result
+
+
 def test_a_test_that_new_constraints_forbid_is_left_out(desk):
     set_up(desk)
     desk.write("strengthened/top/old.in", "1\n5000\n")

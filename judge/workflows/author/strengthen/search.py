@@ -20,6 +20,7 @@ from judge.workflows.problem.instrumented import InstrumentedBuilds
 # Each of the time that is left when its step begins.
 _FOR_EXISTING_TESTS, _FOR_LISTED_SOLUTIONS = 0.3, 0.6
 _FOR_FIRST_ROUNDS, _FOR_NOVEL_INPUTS, _FOR_SPARES, _FOR_CHEAP_INPUTS = 0.2, 0.25, 0.5, 0.7
+_FOR_A_SLOW_REFERENCE = 0.8  # if the first rounds gave fewer inputs than may be kept
 _LEAST_SHARE = 0.5  # of the whole time, which the search has however long the existing tests took
 _FIRST_INPUTS = 4000  # from which the spare tests come
 _FOR_A_SLOW_INPUT = 20.0  # seconds, where the search has no limit of time
@@ -134,10 +135,11 @@ class KillerSearch:
     def _first_rounds(self, sources: Sequence[Inputs]) -> list[Round]:
         """They are drawn before the mutants take the time. Inputs on a new path kill the most."""
         rounds = []
-        for found in self._rounds(sources, self._share(_FOR_FIRST_ROUNDS), bool(self.spares)):
-            rounds.append(found)
-            if self._drawn >= _FIRST_INPUTS:
-                break
+        steps = (_FOR_FIRST_ROUNDS, _FIRST_INPUTS), (_FOR_A_SLOW_REFERENCE, self.effort.tests)
+        for share, enough in steps:
+            coming = self._rounds(sources, self._share(share), bool(self.spares))
+            while self._drawn < enough and (found := next(coming, None)):
+                rounds.append(found)
         deadline = self._share(_FOR_NOVEL_INPUTS)
         for found in rounds:
             self._try_cheap(found.novel, found.subtask, deadline)

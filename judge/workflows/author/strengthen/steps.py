@@ -130,6 +130,9 @@ class _Strengthening:
                 self.keep(search, tests, added)
             tests, _ = self.judged(problem._replace(tests=(*problem.tests, *added)))
             run = self.judge(runs, tests)
+        if problem.is_assumed:
+            message = "not all bounds were read, so the tests keep to those of the samples"
+            context.doubt("assumption", message, f"give {problem.name} 'input' and 'constraints'")
         about_inputs = (doubts.about_input(self.built, test.read_input()) for test in added)
         alive = (wrong[at].mutant for at in sorted(ledger.alive - ledger.untried))
         if run and ledger.untried:

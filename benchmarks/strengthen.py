@@ -20,6 +20,8 @@ from pathlib import Path
 
 from harness import JUDGE, await_headers, workshop
 
+from judge.statements.reading import read_statement
+
 ENDINGS = {0: "passed", 1: "failed", 2: "refused", 3: "JE", 4: "undecided"}
 
 
@@ -71,6 +73,13 @@ def measure(problem, kept, only_survivors, options):
     return record
 
 
+def is_understood(problem):
+    """Whether the judge reads all of the statement, and one answer is right."""
+    reading = read_statement((problem / "statement.md").read_text(encoding="utf-8"))
+    caveats = reading.caveats
+    return reading.is_complete and not (caveats.unread + caveats.guesses or caveats.several_answers)
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("problems", type=lambda word: Path(word).absolute(), nargs="+")
@@ -78,7 +87,7 @@ def main():
     parser.add_argument("--only-survivors", action="store_true")
     given, options = parser.parse_known_args()
     given.keep.mkdir(exist_ok=True)
-    counts = Counter()
+    counts, understood = Counter(), Counter()
     with workshop():
         for problem in given.problems:
             kept = given.keep / f"{problem.name}.json"
@@ -92,8 +101,10 @@ def main():
             added = len(record.get("strengthen", {}).get("added", ()))
             print(problem.name, f"{added} added", dict(own), flush=True)
             counts += own
+            if is_understood(problem):
+                understood += own
     for name, number in sorted(counts.items()):
-        print(number, name)
+        print(number, f"({understood[name]} where all is understood)", name)
 
 
 if __name__ == "__main__":

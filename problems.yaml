@@ -67,7 +67,7 @@ problems:
     solutions:
       solutions/astral/segments.py: AC
       solutions/astral/segments.cpp: AC
-      solutions/astral/brute.py: {verdict: TLE, score: 26}
+      solutions/astral/brute.py: {verdict: TLE, score: 38}
       solutions/astral/one_side.py: {verdict: WA, score: 12}
       solutions/astral/newest_segment.cpp: WA
       solutions/astral/first_line.py: WA

@@ -1,10 +1,15 @@
-# Tries every permutation, which is enough for the first subtask.
+# Tries every permutation. That is enough for subtask 1, and in subtask 3 the first one fits.
 from itertools import permutations
+
+
+def fits(minima, lines):
+    for line in lines:
+        if sorted(minima) != line:
+            return False
+        minima = list(map(min, minima, minima[1:]))
+    return True
+
 
 n = int(input())
 lines = [sorted(map(int, input().split())) for _ in range(n)]
-for p in permutations(range(1, n + 1)):
-    minima = (sorted(min(p[i : i + k]) for i in range(n - k + 1)) for k in range(1, n + 1))
-    if all(found == line for found, line in zip(minima, lines)):
-        print(*p)
-        break
+print(*next(p for p in permutations(range(1, n + 1)) if fits(p, lines)))

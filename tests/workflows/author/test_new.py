@@ -24,7 +24,7 @@ def test_a_bundled_problem_is_copied(desk):
     assert desk.judge("new", "mine", "--from", "astral").code == 0
     result = desk.judge("run", "mine", "mine/segments.py", "--test", "tiny-*", "--json")
     assert result.solution["verdict"] == "AC"
-    assert "mine/brute.py: {verdict: TLE, score: 26}" in (desk.path / "problems.yaml").read_text()
+    assert "mine/brute.py: {verdict: TLE, score: 38}" in (desk.path / "problems.yaml").read_text()
 
 
 @pytest.mark.parametrize("name", ["../up", "a/b", "a: b", "taken"])

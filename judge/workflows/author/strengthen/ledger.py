@@ -44,7 +44,7 @@ class Killer(NamedTuple):
     kills: set[int]  # places among the wrong solutions
 
 
-class Tried(NamedTuple):
+class TrialResult(NamedTuple):
     at: int  # its place among the wrong solutions
     killers: list[Test]
     timed_out: bool  # on the last of them, so it met no more
@@ -149,7 +149,7 @@ class Ledger:
         most: int = 1,
         only_alive: bool = False,
         confirms: bool = False,
-    ) -> Iterator[Tried]:
+    ) -> Iterator[TrialResult]:
         """Each wrong solution with its killers among some of the tests."""
         sent = deque[tuple[jobs.Trial, list[int]]]()
 
@@ -173,7 +173,9 @@ class Ledger:
                     self.untried.discard(at)
                     verdicts = by_number[self.wrong[at].number]
                     timed_out = not TIMEOUTS.isdisjoint(verdicts.values())
-                    yield Tried(at, [trial.tests[place] for place in verdicts], timed_out, is_unfit)
+                    yield TrialResult(
+                        at, [trial.tests[place] for place in verdicts], timed_out, is_unfit
+                    )
 
     def _groups(self, among: Sequence[int]) -> Iterator[list[int]]:
         for _, group in itertools.groupby(among, key=lambda at: self.wrong[at].code.key):

@@ -6,12 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import watchfiles
-
 from judge.formats.yaml import location
 from judge.model.errors import JudgeError
 from judge.model.files import shown
-from judge.process.observer import version
+from judge.process.observer import ABSENT, Version, version
 from judge.programs import build_inputs, recipe
 from judge.programs.executable import BuildRequest
 from judge.workflows.context import Context
@@ -20,6 +18,8 @@ from judge.workflows.problem import target
 from judge.workflows.problem.options import Options
 
 _TEST_SUFFIXES = (".in", ".ans", ".out")
+_LEAST_PAUSE = 0.02  # seconds between two looks at the files
+_BUSY_SHARE = 0.05  # of the time, where looking is slow
 
 
 class Outdated(BaseException):
@@ -30,11 +30,8 @@ class Outdated(BaseException):
 def until_saved(context: Context, words: Sequence[str]) -> Iterator[None]:
     """Gives up the work in hand when one of these files changes, since its result is old news."""
 
-    def versions() -> list[int | None]:
-        try:
-            return [os.stat(word).st_mtime_ns if os.path.isfile(word) else None for word in words]
-        except OSError:
-            return []
+    def versions() -> list[Version]:
+        return [version(word) for word in words if os.path.isfile(word)]
 
     before, listener = versions(), context.listener
 
@@ -52,53 +49,48 @@ def until_saved(context: Context, words: Sequence[str]) -> Iterator[None]:
 
 
 def saves(context: Context, words: Sequence[str], options: Options) -> Iterator[str]:
-    """Yields at once, and then the name of a changed file after each save."""
-    known = _depended_on(context, words, options)
-    folders: set[Path] = set()
-    events: Iterator[set[tuple[watchfiles.Change, str]]] = iter(())
-    missed: set[tuple[watchfiles.Change, str]] = set()
+    """Yields at once, and then the name of a changed file after each save.
 
-    def follow() -> None:
-        """Editors save by replacing a file, so it is its folder that must be watched."""
-        nonlocal events, folders
-        wanted = {path.parent for path in known if path.parent.is_dir()}
-        if wanted != folders:
-            old, folders = events, wanted
-            events = watchfiles.watch(
-                *folders,
-                watch_filter=None,
-                recursive=False,
-                step=15,
-                rust_timeout=20,
-                yield_on_timeout=True,
-            )
-            missed.update(next(events), next(old, ()))  # it starts at the first `next`
-
-    def matters(path: Path) -> bool:
-        return path in known or (path.suffix in _TEST_SUFFIXES and path.with_suffix(".in").exists())
-
-    follow()
-    changed = ""
+    It compares the files' versions, because a system's notices of change can be lost.
+    """
+    known, changed = _depended_on(context, words, options), ""
     while True:
-        began = time.time_ns()
+        began, judged = time.time_ns(), _versions(known)
         yield changed
         context.pool.close()  # workers hold the old versions of Python programs
         context.precompile_headers()
-        followed = set(known)
         with contextlib.suppress(JudgeError):
             known |= _depended_on(context, words, options)
         context.notes.clear()
         context.doubts.clear()
-        follow()
-        # A file that this run first showed to matter was not being watched during it.
-        late = (path for path in known - followed if path.is_file())
-        saved = (path for path in late if began < version(str(path))[2] <= time.time_ns())
-        missed.update((watchfiles.Change.modified, str(path)) for path in saved)
-        while not (paths := [Path(name) for _, name in missed if matters(Path(name))]):
-            missed.clear()
-            missed.update(next(events))
-        missed.clear()
-        changed = shown(min(paths))
+        # Of a file that this run first showed to matter, only its time tells if it is newer.
+        for path, found in _versions(known).items():
+            if path not in judged and not began < found[2] <= time.time_ns():
+                judged[path] = found
+        changed = shown(_next_change(known, judged))
+
+
+def _next_change(known: set[Path], judged: dict[Path, Version]) -> Path:
+    """Waits until two looks agree, since a save takes several steps."""
+    last = judged
+    while True:
+        began = time.perf_counter()
+        now = _versions(known)
+        changed = [
+            path for path in now | judged if now.get(path, ABSENT) != judged.get(path, ABSENT)
+        ]
+        if changed and now == last:
+            return min(changed)
+        last = now
+        time.sleep(max(_LEAST_PAUSE, (time.perf_counter() - began) / _BUSY_SHARE))
+
+
+def _versions(known: set[Path]) -> dict[Path, Version]:
+    """Of these files, and of the tests beside them."""
+    folders = {path.parent for path in known}
+    inputs = (path for folder in folders for path in folder.glob("*.in"))
+    tests = {path.with_suffix(suffix) for path in inputs for suffix in _TEST_SUFFIXES}
+    return {path: version(str(path)) for path in known | tests}
 
 
 def _depended_on(context: Context, words: Sequence[str], options: Options) -> set[Path]:
@@ -114,4 +106,5 @@ def _depended_on(context: Context, words: Sequence[str], options: Options) -> se
             plan = recipe.plan(BuildRequest.of(source, problem, options.sanitize), context.cache)
             paths.update(map(Path, build_inputs.known(plan, context.cache)))
     paths |= {path.resolve() for path in paths}
-    return {path for path in paths if not path.is_relative_to(context.cache.root)}
+    files = (path for path in paths if not path.is_dir())
+    return {path for path in files if not path.is_relative_to(context.cache.root)}

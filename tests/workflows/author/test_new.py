@@ -118,6 +118,10 @@ def test_watch_reruns_on_save_with_the_last_failure_first(desk):
         text = until_it_waits()
         assert "h.py changed" in text
         assert "2, which failed last time: AC" in text
+        desk.files({"notes.txt": "", "3.out": "4", "new": "3"})
+        (desk.path / "new").replace(desk.path / "3.in")
+        text = until_it_waits()
+        assert "3.in changed" in text and "WA on 3" in text
     finally:
         deadline.cancel()
         process.terminate()

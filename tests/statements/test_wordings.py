@@ -55,6 +55,11 @@ def drawn(problem, sentence):
         (QUERIES, "There is at least one query of the $2$-nd kind.", "count(form == 2) >= 1"),
         (DIGITS, "$X$ is an $N$-digit integer whose leading digit is not $0$.", "len(X) == N"),
         (("$W'$", r"$1 \le |W| \le 9$", "ab"), "$W$ consists of lowercase letters.", "Wp in [a-z]"),
+        (
+            ("$W$", r"$1 \le |W| \le 9$", "ab"),
+            "ASCII codes of all characters in $W$ are from 33 to 126 (tilde).",
+            "W in [!-~]",
+        ),
         (("$X$", "$X$ is an integer.", "7"), r"$0 \le X \le 10^{10^6}$", "0 <= X <= 10^100"),
     ],
 )

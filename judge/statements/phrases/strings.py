@@ -22,7 +22,8 @@ _CLASSES = {
     rf"{_LATIN}(?:lower-? ?case|small) {_NOUN}": "a-z",
     rf"{_LATIN}(?:upper-? ?case|capital) {_NOUN}": "A-Z",
     r"binary digits\b": "01",
-    r"(?:characters with )?ASCII.codes? (?:between|from) \$?3[23]\$?"
+    rf"(?:characters with )?ASCII.codes? (?:of (?:each|every|all) {LETTERS}(?: (?:of|in) \S+)? "
+    r"(?:is|are|will be) )?(?:between|from) \$?3[23]\$?"
     r"(?: \(\S+(?: \S+)?\))? (?:and|to) \$?12[67]\$?": "!-~",
     r"(?:decimal )?digits\b(?! zero)|(?<=or )a digit\b": "0-9",
     r"(?:an? )?(?:dots?|periods?)(?: signs?| characters?)?\b": ".",

@@ -8,17 +8,18 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from judge.checking.compare import compare
 from judge.checking.decision import Decision
-from judge.engine import runner, verdict
+from judge.engine import doubts, runner, verdict
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.problem_programs import spec
 from judge.engine.referee.live import LiveRuns
 from judge.engine.referee.referee import referee
 from judge.engine.runner import RunSpec
 from judge.model.errors import ProblemError
-from judge.model.problem import Test
+from judge.model.problem import Comparison, Test
 from judge.model.results import Execution
-from judge.model.text import last_lines
+from judge.model.text import last_lines, quote
 from judge.model.verdict import TIMEOUTS, Verdict
 from judge.process.command import Hidden
 from judge.programs.executable import Executable
@@ -285,6 +286,20 @@ def confirm_answer(built: BuiltProblem, input: bytes, answer: bytes, allowance: 
         cold, _ = ask(built, Test("stress", input, verbatim=True), patient, cold=True)
         if cold not in (None, answer):
             runner.distrust(code)
+
+
+def require_agreement(built: BuiltProblem, input: bytes, answers: Sequence[bytes]) -> None:
+    """Of its answers to one input. If it would fail itself, it can fail no solution."""
+    for checker in (c for c in built.checkers if isinstance(c, Comparison)):
+        for other in answers[1:]:
+            first = Test("", b"", answers[0], verbatim=True)
+            if compare(*checker, other, answers[0]) and not doubts.about_output(
+                built, first, other
+            ):
+                raise ProblemError(
+                    f"{built.reference} gives both {quote(answers[0].strip())} and "
+                    f"{quote(other.strip())} for the input {quote(input, 200)}"
+                )
 
 
 def _code(built: BuiltProblem) -> Executable:

@@ -1,9 +1,10 @@
-"""Runs a failure again where this machine, or a limit that nobody stated, may be to blame."""
+"""Runs a failure again where the reference, this machine or an unstated limit may be to blame."""
 
 from __future__ import annotations
 
 from judge.engine.built_problem import BuiltProblem
 from judge.engine.evaluate import evaluate
+from judge.engine.jury import reference
 from judge.model import files
 from judge.model.caps import MIB
 from judge.model.outcome import Doubt
@@ -31,8 +32,18 @@ def with_second_look(
     """With its doubt, if it has one."""
     if result.doubt:
         return result
+    if result.verdict == Verdict.WA and test.trusted and not built.custom_checker:
+        _ask_the_reference_again(context, built, test)
     subject = context, problem, built, solution, test, result
     return result._replace(doubt=_about_cpython(*subject) or _about_limits(*subject))
+
+
+def _ask_the_reference_again(context: Context, built: BuiltProblem, test: Test) -> None:
+    """Its answer may be chance, as from a variable that it never set."""
+    allowance = reference.Allowance(built.limits.time)
+    again, _ = context.executor.call(reference.ask, built, test, allowance, True)
+    answers = [one for one in (test.read_answer(), again) if one is not None]
+    reference.require_agreement(built, test.read_input(), answers)
 
 
 def _about_cpython(

@@ -4,13 +4,9 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.checking.compare import compare
-from judge.engine import doubts
 from judge.engine.built_problem import BuiltProblem
-from judge.engine.jury.reference import Allowance, Size
+from judge.engine.jury.reference import Allowance, Size, require_agreement
 from judge.model.errors import ProblemError
-from judge.model.problem import Comparison, Test
-from judge.model.text import quote
 from judge.model.verdict import TIMEOUTS, Verdict
 from judge.programs.executable import Executable
 from judge.workflows.context import Context
@@ -32,7 +28,9 @@ class Confirmer(NamedTuple):
         self.context.progress("Confirming")
         for text in reversed(history):
             runs = self._runs(found, text)
-            self._check_the_reference([*runs, found] if text == found.input else runs)
+            on_text = [*runs, found] if text == found.input else runs
+            answers = [one.answer for one in on_text if one.answer is not None]
+            require_agreement(self.built, text, answers)
             failed = [candidate for candidate in runs if candidate.result.verdict != Verdict.AC]
             if failed:
                 flaky = f"it failed {len(failed)} of {len(runs)} runs on this input"
@@ -42,18 +40,6 @@ class Confirmer(NamedTuple):
     def fails_again(self, found: Candidate) -> bool:
         runs = (self._run(found, found.input) for _ in range(3))
         return any(run.result.verdict != Verdict.AC for run in runs)
-
-    def _check_the_reference(self, runs: list[Candidate]) -> None:
-        answers = [candidate.answer for candidate in runs if candidate.answer is not None]
-        for checker in (c for c in self.built.checkers if isinstance(c, Comparison)):
-            for answer in answers:
-                first = Test("", b"", answers[0], verbatim=True)
-                may_differ = doubts.about_output(self.built, first, answer)
-                if compare(*checker, answer, answers[0]) and not may_differ:
-                    raise ProblemError(
-                        f"{self.built.reference} gives both {quote(answers[0].strip())} and "
-                        f"{quote(answer.strip())} for the input {quote(runs[0].input, 200)}"
-                    )
 
     def _run(self, found: Candidate, text: bytes) -> Candidate:
         allowance = Allowance(max(self.reference_seconds, 2))

@@ -304,6 +304,14 @@ def test_a_reference_that_changes_its_answer_is_je(maxima):
     assert (found["verdict"], "brute.py gives both" in found["message"]) == ("JE", True)
 
 
+def test_a_reference_that_changes_its_answer_fails_nobody_in_run_or_try(desk):
+    desk.files({"my.py": "print(1)", "brute.py": "import os\nprint(os.urandom(8).hex())"})
+    keys = "input: n, constraints: 1 <= n <= 9, plan: 2, reference: brute.py"
+    desk.write("problems.yaml", f"problems: {{p: {{{keys}}}}}")
+    for result in desk.judge("run", "p", "my.py"), desk.judge("try", "p", "my.py", input=b"3\n"):
+        assert result.code == 3 and "brute.py gives both" in result.text, result
+
+
 def test_saved_failures_keep_to_their_solution_and_follow_the_reference(maxima):
     maxima.files({"A/main.py": RIGHT, "A/gen.py": SCRIPT, "A/brute.py": "print(-1)"})
     assert failure("A/main.py")["path"].startswith(str(maxima.path / "failures" / "A" / "main"))

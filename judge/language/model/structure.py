@@ -82,6 +82,9 @@ class Step(Protocol):
     """The constraints that must hold once a variable is drawn."""
 
     @property
+    def range(self) -> tuple[int, int]: ...
+
+    @property
     def rules(self) -> list[RowRule]: ...
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from math import prod
 
 from judge.inputs.draws.shapes import Shapes, choices, ranks
@@ -115,7 +115,10 @@ class Distinct(NamedStructure):
             repeats = [at for at in range(start, end) if first.setdefault(rows[at], at) != at]
             box = [(extent(low, start, end)[0], extent(high, start, end)[1]) for low, high in ends]
             context = table.row_view(self.level, repeats[0])
-            for batch in _candidates(box, end - start, self.columns, shapes):
+            # One column's ends may follow another's values, which are about to change.
+            boxes = box, [draft.steps[x].range for x in ids]
+            batches = (_candidates(one, end - start, self.columns, shapes) for one in boxes)
+            for batch in chain.from_iterable(batches):
                 unused = [row for row in dict.fromkeys(batch) if row not in first]
                 columns = {x: [row[at] for row in unused] for at, x in enumerate(ids)}
                 bad = breaking(rules, given(context, columns), len(unused))

@@ -35,6 +35,12 @@ def test_the_goals_reach_every_bound(description, bounds):
         assert set().union(*map(spec.reached, texts)) == set(spec.bounds)
 
 
+def test_the_largest_input_has_more_distinct_pairs_than_its_first_column_has_values():
+    spec = describe("n m\nm lines: u v", "n <= 50\n1 <= m <= 300\n1 <= u < v <= n\ndistinct(u, v)")
+    text = spec.generate(Request(0, goal=list(spec.goals).index("max"))).text
+    assert text.startswith(b"50 300\n") and len(set(text.splitlines()[1:])) == 300
+
+
 def test_the_named_goals():
     spec = describe(*CASES)
     texts = {name: spec.generate(Request(0, goal=at)).text for at, name in enumerate(spec.goals)}

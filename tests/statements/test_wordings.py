@@ -56,7 +56,7 @@ def drawn(problem, sentence):
         (DIGITS, "$X$ is an $N$-digit integer whose leading digit is not $0$.", "len(X) == N"),
         (("$W'$", r"$1 \le |W| \le 9$", "ab"), "$W$ consists of lowercase letters.", "Wp in [a-z]"),
         (
-            ("$W$", r"$1 \le |W| \le 9$", "ab"),
+            ("$W$;$V$", r"$1 \le |W|, |V| \le 9$;$V$ consists of lowercase letters.", "ab\ncd"),
             "ASCII codes of all characters in $W$ are from 33 to 126 (tilde).",
             "W in [!-~]",
         ),

@@ -118,6 +118,7 @@ def _alphabet(sentence: ScannedSentence, found: re.Match[str]) -> None:
         _SOME_LETTERS, sentence.before
     ):
         raise Untranslatable
+    sentence.subjects = sentence.named(found[0]) or sentence.subjects  # "codes of letters in s"
     fields, names = _strings(sentence), sentence.names
     sentence.add([f"{names.of[field]} in [{_letters(found[0])}]" for field in fields], "alphabet")
     if single and not _of_letters(sentence):

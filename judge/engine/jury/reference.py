@@ -289,13 +289,12 @@ def confirm_answer(built: BuiltProblem, input: bytes, answer: bytes, allowance: 
 
 
 def require_agreement(built: BuiltProblem, input: bytes, answers: Sequence[bytes]) -> None:
-    """Of its answers to one input. If it would fail itself, it can fail no solution."""
+    """Raises ProblemError if one of the reference's answers to an input would fail another."""
     for checker in (c for c in built.checkers if isinstance(c, Comparison)):
         for other in answers[1:]:
             first = Test("", b"", answers[0], verbatim=True)
-            if compare(*checker, other, answers[0]) and not doubts.about_output(
-                built, first, other
-            ):
+            may_differ = doubts.about_output(built, first, other)
+            if compare(*checker, other, answers[0]) and not may_differ:
                 raise ProblemError(
                     f"{built.reference} gives both {quote(answers[0].strip())} and "
                     f"{quote(other.strip())} for the input {quote(input, 200)}"

@@ -115,7 +115,7 @@ class Distinct(NamedStructure):
             repeats = [at for at in range(start, end) if first.setdefault(rows[at], at) != at]
             box = [(extent(low, start, end)[0], extent(high, start, end)[1]) for low, high in ends]
             context = table.row_view(self.level, repeats[0])
-            # One column's ends may follow another's values, which are about to change.
+            # With u < v, the old values of u narrow v's box, so the full ranges are tried next.
             boxes = box, [draft.steps[x].range for x in ids]
             batches = (_candidates(one, end - start, self.columns, shapes) for one in boxes)
             for batch in chain.from_iterable(batches):

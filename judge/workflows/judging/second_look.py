@@ -39,7 +39,7 @@ def with_second_look(
 
 
 def _ask_the_reference_again(context: Context, built: BuiltProblem, test: Test) -> None:
-    """Its answer may be chance, as from a variable that it never set."""
+    """A reference that reads an unset variable, for one, may answer differently each time."""
     allowance = reference.Allowance(built.limits.time)
     again, _ = context.executor.call(reference.ask, built, test, allowance, True)
     answers = [one for one in (test.read_answer(), again) if one is not None]

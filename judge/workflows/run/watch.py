@@ -1,6 +1,7 @@
 """`judge run --watch`: tells when a file that a run depends on has been saved."""
 
 import contextlib
+import glob
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -19,7 +20,7 @@ from judge.workflows.problem.options import Options
 
 _TEST_SUFFIXES = (".in", ".ans", ".out")
 _LEAST_PAUSE = 0.02  # seconds between two looks at the files
-_BUSY_SHARE = 0.05  # of the time, where looking is slow
+_BUSY_SHARE = 0.05  # the most of the time that looking may take
 
 
 class Outdated(BaseException):
@@ -63,10 +64,10 @@ def saves(context: Context, words: Sequence[str], options: Options) -> Iterator[
             known |= _depended_on(context, words, options)
         context.notes.clear()
         context.doubts.clear()
-        # Of a file that this run first showed to matter, only its time tells if it is newer.
-        for path, found in _versions(known).items():
-            if path not in judged and not began < found[2] <= time.time_ns():
-                judged[path] = found
+        # A newly known file counts as judged, unless it was saved after the run began.
+        for path, (inode, size, saved) in _versions(known).items():
+            if path not in judged and not began < saved <= time.time_ns():
+                judged[path] = inode, size, saved
         changed = shown(_next_change(known, judged))
 
 
@@ -86,9 +87,9 @@ def _next_change(known: set[Path], judged: dict[Path, Version]) -> Path:
 
 
 def _versions(known: set[Path]) -> dict[Path, Version]:
-    """Of these files, and of the tests beside them."""
+    """The versions of these files, and of the tests beside them."""
     folders = {path.parent for path in known}
-    inputs = (path for folder in folders for path in folder.glob("*.in"))
+    inputs = (folder / name for folder in folders for name in glob.glob("*.in", root_dir=folder))
     tests = {path.with_suffix(suffix) for path in inputs for suffix in _TEST_SUFFIXES}
     return {path: version(str(path)) for path in known | tests}
 
